@@ -29,9 +29,3 @@
 #' @keywords internal
 #' @useDynLib gittinsopt, .registration = TRUE
 "_PACKAGE"
-
-`%||%` <- function(x, y) if (is.null(x)) y else x
-
-clamp <- function(x, lower, upper) {
-  pmin.int(pmax.int(x, lower), upper)
-}

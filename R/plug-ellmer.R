@@ -65,7 +65,7 @@ gi_chat_evaluator <- function(chats, questions, scorer, ..., solver = NULL,
   price <- new_token_pricer(prices)
   function(rows) {
     check_data_frame(rows, "rows")
-    arm <- match_labels(rows[["arm"]], names(chats), "arm", "chats")
+    arm <- host_places(rows[["arm"]], names(chats), "arm", "chats")
     item <- question_rows(rows[["item"]], questions)
     results <- Map(function(chat, row) {
       question <- questions[row, , drop = FALSE]
@@ -116,7 +116,7 @@ check_scorer <- function(scorer) {
   }
 }
 
-match_labels <- function(given, labels, noun, arg) {
+host_places <- function(given, labels, noun, arg) {
   if (is.null(given)) {
     abort("input", "The rows have no {.field {noun}}: they must be a race's.")
   }
@@ -137,7 +137,7 @@ question_rows <- function(item, questions) {
   } else {
     row.names(questions)
   }
-  match_labels(item, labels, "item", "questions")
+  host_places(item, labels, "item", "questions")
 }
 
 grade_question <- function(chat, question, solver, scorer, price) {

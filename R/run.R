@@ -125,10 +125,6 @@ await_others <- function(run) {
   NULL
 }
 
-clock <- function() {
-  unclass(Sys.time())
-}
-
 evaluate_rows <- function(fn, rows) {
   started <- clock()
   outcome <- tryCatch(list(result = fn(rows)), error = function(failure) {
@@ -136,13 +132,6 @@ evaluate_rows <- function(fn, rows) {
   })
   outcome$seconds <- max(clock() - started, 0)
   outcome
-}
-
-failed_result <- function(rows, failure) {
-  list(
-    value = rep(NA_real_, nrow(rows)),
-    message = paste(conditionMessage(failure), collapse = "\n")
-  )
 }
 
 report_run_failures <- function(state, changed) {
@@ -201,4 +190,35 @@ show_progress <- function(bar, state, .envir = parent.frame()) {
     ),
     .envir = .envir
   )
+}
+
+# The oldest pending suggestion, `busy` ones aside, that this process holds or
+# can take over from a dead one; NULL if there is none.
+claim_suggestion <- function(x, state, busy) {
+  oldest <- function(db) {
+    claims <- read_claims(db, state)
+    free <- (claims$mine | claims$alive %in% FALSE) &
+      !claims$suggestion %in% busy
+    if (any(free)) take_rows(claims, which(free)[1])
+  }
+  study <- state$link$study
+  with_database(state$link$place, function(db) {
+    claim <- oldest(db)
+    if (is.null(claim) || claim$mine) {
+      return(claim$suggestion)
+    }
+    in_transaction(db, function() {
+      catch_up_with(db, x, state, lock = TRUE)
+      suggestion <- oldest(db)$suggestion
+      if (!is.null(suggestion)) {
+        run_sql(
+          db,
+          "DELETE FROM gittinsopt_claims WHERE study = $1 AND suggestion = $2",
+          study, suggestion
+        )
+        write_claims(db, study, suggestion)
+      }
+      suggestion
+    })
+  })
 }

@@ -132,16 +132,6 @@ parameters_of <- function(data, inputs, log, arg) {
   stats::setNames(parameters, inputs)
 }
 
-check_subset <- function(x, among, arg, wanted) {
-  if (!is.character(x)) {
-    abort_argument(x, arg, "a character vector of column names")
-  }
-  if (!all(x %in% among)) {
-    hint <- paste0("They are ", list_values(among, 12), ".")
-    abort_element(x, !x %in% among, arg, wanted, hint)
-  }
-}
-
 describe_space <- function(space) {
   inputs <- count_of(length(space$inputs), "input")
   if (is.null(space$table)) {

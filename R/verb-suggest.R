@@ -128,3 +128,49 @@ cancellation <- function(state, trial) {
     list(type = "cancel", trial = trial[status == "pending"])
   }
 }
+
+#' Pending trials, and who holds them
+#'
+#' A trial stays pending if its process dies. `gi_pending()` finds such trials,
+#' and [gi_cancel()] releases them. [gi_run()] by itself takes over those whose
+#' `.alive` is `FALSE`.
+#'
+#' Whether a process is alive can be told only on its own machine. For the
+#' others, go by `.time`. Releasing a trial by mistake loses nothing, since a
+#' late result is still accepted.
+#'
+#' @inheritParams gi_suggest
+#' @return A data frame of the pending rows, as [gi_suggest()] gave them, with
+#'   * `.time`: when the trial was suggested, or taken over;
+#'   * `.host`, `.pid`: the machine and the process that hold it, which for a
+#'     study in memory are this one;
+#'   * `.alive`: is that process running? `NA` if it is on another machine.
+#' @examples
+#' study <- gi_study(gi_space(x = gi_real(0, 1)), "minimize", budget = 10)
+#' gi_suggest(study, n = 2)
+#' pending <- gi_pending(study)
+#' pending
+#'
+#' hours <- difftime(Sys.time(), pending$.time, units = "hours")
+#' gi_cancel(study, pending[pending$.alive %in% FALSE | hours > 12, ])
+#' @export
+gi_pending <- function(x) {
+  state <- state_of(x)
+  trial <- state$pending
+  rows <- pending_rows(x, state, trial)
+  holders <- if (is.null(state$link)) {
+    c(
+      lapply(this_process(), rep, length(trial)),
+      list(time = state$ledger$time[trial], alive = trial > 0)
+    )
+  } else {
+    claims <- with_database(state$link$place, function(db) {
+      read_claims(db, state)
+    })
+    take_rows(claims, match(rows$.suggestion, claims$suggestion))
+  }
+  new_frame(c(as.list(rows), list(
+    .time = .POSIXct(holders$time), .host = holders$host, .pid = holders$pid,
+    .alive = holders$alive
+  )))
+}

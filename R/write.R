@@ -106,20 +106,6 @@ utf8_text <- function(text, label) {
   as_utf8(text)
 }
 
-# The shortest numerals that read back as the same doubles.
-exact_numerals <- function(x) {
-  x <- as.double(x)
-  text <- sprintf("%.15g", x)
-  loose <- which(is.finite(x))
-  for (format in c("%.16g", "%.17g")) {
-    loose <- loose[as.double(text[loose]) != x[loose]]
-    text[loose] <- sprintf(format, x[loose])
-  }
-  # A long run of digits would be taken for a code.
-  long <- which(abs(x) >= 1e15 & is.finite(x) & !grepl("[.e]", text))
-  replace(text, long, sprintf("%.16e", x[long]))
-}
-
 value_cells <- function(column, decimal) {
   text <- if (inherits(column, "POSIXct")) {
     time_cells(as.double(column))

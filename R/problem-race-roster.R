@@ -55,32 +55,6 @@ problem_identify.race_problem <- function(state, data, arg) {
   )
 }
 
-match_column <- function(data, column, labels, arg) {
-  given <- .subset2(data, column)
-  if (is.null(given)) {
-    abort("input", c(
-      "{.arg {arg}} has no {.field {column}} column.",
-      i = "Its columns are {list_values(names(data))}."
-    ))
-  }
-  match_labels(given, labels, column, arg)
-}
-
-match_labels <- function(given, labels, noun, arg) {
-  if (!is.atomic(given)) {
-    abort_argument(given, arg, paste("a vector of", noun, "labels"))
-  }
-  place <- match(given, labels)
-  if (anyNA(place)) {
-    abort("input", c(
-      "{.arg {arg}} has the unknown {noun}
-       {list_values(unique(given[is.na(place)]))}.",
-      i = "The known ones are {list_values(labels)}."
-    ))
-  }
-  place
-}
-
 #' @export
 problem_vet.race_problem <- function(state, event) {
   range <- .subset2(state$problem, "range")
@@ -251,14 +225,6 @@ read_added_arms <- function(add, known, features) {
     add$arm <- as.integer(add$arm)
   }
   add
-}
-
-read_excluded <- function(exclude, column, labels) {
-  if (is.list(exclude)) {
-    match_column(exclude, column, labels, "exclude")
-  } else if (!is.null(exclude)) {
-    match_labels(exclude, labels, column, "exclude")
-  }
 }
 
 amended_prices <- function(state, terms, add, arms) {

@@ -139,8 +139,3 @@ announce_failures <- function(event) {
     ))
   }
 }
-
-# Equal, to the 15 digits that survive a trip through a text file.
-same_numbers <- function(a, b) {
-  (is.na(a) & is.na(b)) | (!is.na(a - b) & abs(a - b) <= 1e-14 * abs(a))
-}

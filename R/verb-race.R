@@ -192,38 +192,6 @@ check_race_goal <- function(top, within, exact, arms, pooled) {
   goal
 }
 
-check_labels <- function(x, arg, most, count = TRUE) {
-  if (count && !missing(x) && is.numeric(x) && length(x) == 1) {
-    check_limit(check_count(x, arg), most, arg)
-    return(seq_len(x))
-  }
-  if (missing(x) || !is_label_vector(x)) {
-    wanted <- if (count) "a count or a vector of labels" else "arms' labels"
-    abort_argument(x, arg, wanted)
-  }
-  check_limit(length(x), most, arg)
-  check_distinct(as.vector(x), arg)
-}
-
-is_label_vector <- function(x) {
-  (is.character(x) || is.factor(x) || is.numeric(x)) && length(x) > 0 &&
-    length(dim(x)) < 2
-}
-
-check_distinct <- function(labels, arg) {
-  if (anyNA(labels)) {
-    abort_element(labels, is.na(labels), arg, "a label")
-  }
-  if (anyDuplicated(labels)) {
-    abort("input", c(
-      "{.arg {arg}} includes {list_values(labels[anyDuplicated(labels)])} more
-       than once.",
-      i = "Give each a label of its own; {.fn make.unique} can."
-    ))
-  }
-  labels
-}
-
 check_race_size <- function(arms, items, batch) {
   check_limit(arms, most_arms, "arms")
   check_limit(as.double(arms) * items, most_cells, "cells (arms times items)")

@@ -57,51 +57,16 @@ abort_element <- function(x, bad, arg, wanted, hint = NULL) {
   abort_argument(x[first], arg, wanted, hint)
 }
 
-describe_value <- function(x) {
-  if (is.null(x)) {
-    return("NULL")
-  }
-  if (is.function(x)) {
-    return("a function")
-  }
-  if (is.data.frame(x)) {
-    return(sprintf("a data frame of %d by %d", nrow(x), ncol(x)))
-  }
-  if (is.atomic(x) && length(x) == 1) {
-    return(format_value(x))
-  }
-  if (is.object(x) || !is.vector(unname(x))) {
-    return(paste0("an object of class <", class(x)[1], ">"))
-  }
-  kind <- if (is.list(x)) "a list" else paste("a", mode(x), "vector")
-  paste(kind, "of length", length(x))
-}
-
-format_value <- function(x, digits = 7, width = 60) {
-  if (is.character(x) || is.factor(x)) {
-    return(encodeString(shorten(as.character(x), width), quote = "\""))
-  }
-  format(x, digits = digits)
-}
-
-shorten <- function(text, width) {
-  long <- which(nchar(text, "chars", allowNA = TRUE) > width)
-  text[long] <- paste0(substr(text[long], 1, width - 3), "...")
-  text
-}
-
-# "a, b, c and 4 more"
-list_values <- function(x, most = 6) {
-  shown <- vapply(
-    seq_len(min(length(x), most)), function(i) format_value(x[i]), ""
-  )
-  rest <- if (length(x) > most) paste(" and", length(x) - most, "more")
-  paste0(paste(shown, collapse = ", "), rest)
-}
-
 # Runs a user's function, so that its error names its role.
 call_user <- function(role, code) {
   withCallingHandlers(code, error = function(cause) {
     abort("callback", "The {.arg {role}} function failed.", parent = cause)
   })
+}
+
+failed_result <- function(rows, failure) {
+  list(
+    value = rep(NA_real_, nrow(rows)),
+    message = paste(conditionMessage(failure), collapse = "\n")
+  )
 }

@@ -30,16 +30,3 @@ new_ranking <- function(tie_order) {
     }
   )
 }
-
-# Each label's place in an order that no locale or order of rows changes. Random
-# numbers are dealt by it, so that shuffling the labels changes no outcome.
-label_ranks <- function(labels) {
-  if (is.character(labels)) {
-    labels <- enc2utf8(labels)
-  }
-  order(order(labels, method = "radix"))
-}
-
-tie_order <- function(rank, seed) {
-  order(random_uniform(length(rank), c(seed, 1))[rank])
-}

@@ -123,10 +123,6 @@ check_limit <- function(size, limit, what, hint = NULL) {
   }
 }
 
-format_count <- function(x) {
-  format(x, big.mark = ",", decimal.mark = ".", scientific = FALSE, trim = TRUE)
-}
-
 # 1 to maximize, -1 to minimize: all mathematics is written for the former.
 direction_sign <- function(direction) {
   direction <- check_choice(direction, c("minimize", "maximize"), "direction")
@@ -165,5 +161,26 @@ check_installed <- function(package, purpose) {
       "The {.pkg {lacking}} package{?s} {?is/are} needed {purpose}.",
       i = "Run {.code {install}}."
     ))
+  }
+}
+
+check_one_per_row <- function(answer, is_type, n, role, noun) {
+  if (!is_type(answer) || length(answer) != n) {
+    abort("callback", c(
+      "The {.arg {role}} function was given {n} row{?s}, and returned
+       {describe_value(answer)}.",
+      i = "It must return one {noun} for each row of a data frame: use
+           {.fn ifelse} for {.code if}, and {.fn pmax} for {.fn max}."
+    ))
+  }
+}
+
+check_subset <- function(x, among, arg, wanted) {
+  if (!is.character(x)) {
+    abort_argument(x, arg, "a character vector of column names")
+  }
+  if (!all(x %in% among)) {
+    hint <- paste0("They are ", list_values(among, 12), ".")
+    abort_element(x, !x %in% among, arg, wanted, hint)
   }
 }

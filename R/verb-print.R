@@ -68,18 +68,6 @@ format.gi_problem <- function(x, ...) {
   ))
 }
 
-wrap_lines <- function(text) {
-  strwrap(text, width = getOption("width"), exdent = 2)
-}
-
-format_number <- function(x, digits = 4) {
-  vapply(x, format, "", digits = digits)
-}
-
-count_of <- function(n, noun) {
-  paste0(format_count(n), " ", noun, if (n != 1) "s")
-}
-
 spend_by_phase <- function(state) {
   ledger <- state$ledger
   finished <- trials_in(state, c("done", "failed"))
@@ -183,17 +171,6 @@ describe_verdict <- function(state, words) {
       "Stopped: it reached its limit, after ", count_of(state$steps, "step"),
       ". See `max_steps` in gi_update()."
     )
-  )
-}
-
-compare_index <- function(view, rival = "the best value") {
-  verb <- if (view$margin > 0) "beats" else "does not beat"
-  # Enough digits to tell the two apart.
-  apart <- log10(abs(view$best) / abs(view$index - view$best))
-  digits <- if (is.finite(apart)) min(max(ceiling(apart) + 2, 4), 10) else 4
-  paste0(
-    "The top index, ", format_number(view$index, digits), ", ", verb,
-    " ", rival, ", ", format_number(view$best, digits), "."
   )
 }
 

@@ -100,22 +100,3 @@ call_cost_function <- function(fn, columns) {
   }
   as.double(cost)
 }
-
-check_one_per_row <- function(answer, is_type, n, role, noun) {
-  if (!is_type(answer) || length(answer) != n) {
-    abort("callback", c(
-      "The {.arg {role}} function was given {n} row{?s}, and returned
-       {describe_value(answer)}.",
-      i = "It must return one {noun} for each row of a data frame: use
-           {.fn ifelse} for {.code if}, and {.fn pmax} for {.fn max}."
-    ))
-  }
-}
-
-# One row as text, with each column's name and value.
-describe_row <- function(columns, row, digits = 4) {
-  values <- vapply(
-    columns, function(column) format_value(column[row], digits), ""
-  )
-  paste(names(columns), "=", values, collapse = ", ")
-}

@@ -57,3 +57,18 @@ chunks <- function(n, size) {
     seq.int((k - 1) * size + 1, min(k * size, n))
   })
 }
+
+`%||%` <- function(x, y) if (is.null(x)) y else x
+
+clamp <- function(x, lower, upper) {
+  pmin.int(pmax.int(x, lower), upper)
+}
+
+clock <- function() {
+  unclass(Sys.time())
+}
+
+# Equal, to the 15 digits that survive a trip through a text file.
+same_numbers <- function(a, b) {
+  (is.na(a) & is.na(b)) | (!is.na(a - b) & abs(a - b) <= 1e-14 * abs(a))
+}
