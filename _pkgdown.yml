@@ -5,11 +5,12 @@ reference:
   - title: Bayesian optimization
     contents:
       [gi_study, gi_space, parameters, gi_candidates, cost_learned,
-       gi_surrogate, acquisition, stopping, other_stopping, pacing,
-       predict.gi_study, gi_what_if]
+       gi_surrogate, surrogate_custom, predict.gi_study]
+  - title: Rules for every problem
+    contents: [acquisition, stopping, other_stopping, stop_recommended, pacing]
   - title: Races
     contents:
-      [gi_race, gi_leaderboard, prior_normal, race_baselines, stop_recommended,
+      [gi_race, gi_leaderboard, prior_normal, race_baselines,
        gi_simulate_scores, summary.gi_race]
   - title: Learning curves
     contents: [gi_curves, gi_runs]
@@ -18,7 +19,8 @@ reference:
   - title: Verbs for every problem
     contents:
       [gi_suggest, gi_observe, gi_run, gi_import, gi_correct, gi_cancel,
-       gi_update, gi_copy, gi_status, gi_best, gi_trials, summary.gi_problem]
+       gi_update, gi_copy, gi_status, gi_best, gi_trials, gi_what_if,
+       summary.gi_problem]
   - title: Stores
     contents: [gi_store, gi_open, gi_pending, gi_version]
   - title: Plots, the dashboard and files

@@ -129,6 +129,10 @@ direction_sign <- function(direction) {
   if (direction == "maximize") 1 else -1
 }
 
+direction_of <- function(sign) {
+  if (sign > 0) "maximize" else "minimize"
+}
+
 check_no_dots <- function(...) {
   if (...length() == 0) {
     return(invisible())

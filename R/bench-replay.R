@@ -55,7 +55,8 @@ gi_stopping_times <- function(study, rules, truth = NULL, ..., optimum = NULL,
   state <- study_state(study, "study")
   check_named_list(rules, "rules", "stopping rules")
   for (k in seq_along(rules)) {
-    check_study_rule(rules[[k]], "stop", paste0("rules$", names(rules)[k]))
+    arg <- paste0("rules$", names(rules)[k])
+    check_rule(rules[[k]], "stop", arg, study_kind(state$problem))
   }
   lambda <- lambda %||% state$terms$lambda %||% NA_real_
   lambda <- check_numbers(lambda, "lambda", 0, above = TRUE, allow_na = TRUE)
@@ -176,8 +177,9 @@ as_path <- function(moments) {
 }
 
 uses_lambda <- function(rule) {
-  kinds <- c("gi_stop_gittins", "gi_stop_smooth_gittins", "gi_stop_custom")
-  inherits(rule, kinds) || any(vapply(rule[["rules"]], uses_lambda, NA))
+  kinds <- c("gittins", "smooth_gittins", "recommended", "custom")
+  inherits(rule, paste0("gi_stop_", kinds)) ||
+    any(vapply(rule[["rules"]], uses_lambda, NA))
 }
 
 # Asks the rules that are `open`. Those blind to lambda are asked only once.
@@ -191,7 +193,8 @@ judge_all <- function(state, rules, lambda, memories, open) {
     asked <- which(open[, j] & (j == 1 | !blind))
     if (length(asked) > 0) {
       state$terms["lambda"] <- list(if (!is.na(lambda[j])) lambda[j])
-      survey <- resurvey(state, survey)
+      # A second lambda reuses the forecasts of the first.
+      survey <- survey_options(survey %||% next_options(problem_view(state)))
     }
     for (k in asked) {
       verdict <- judge(rules[[k]], survey, memories[[k, j]])
@@ -200,13 +203,4 @@ judge_all <- function(state, rules, lambda, memories, open) {
     }
   }
   list(fires = fires, memories = memories)
-}
-
-# A survey at the state's lambda, reusing the forecasts of an earlier one.
-resurvey <- function(state, survey) {
-  if (identical(survey$stage, "search")) {
-    survey_indices(survey$view, survey$pool)
-  } else {
-    survey_view(new_view(state))
-  }
 }

@@ -50,7 +50,7 @@ dash_terms_server <- function(desk) {
   dash_on_click(desk, "try", writes = FALSE, function(request) {
     study <- desk$study()
     tried(list(
-      rows = dash_what_if(study, dash_positive(request, "lambda", "lambda")),
+      rows = gi_what_if(study, dash_positive(request, "lambda", "lambda")),
       study = study, version = gi_version(study), terms = dash_terms(study)
     ))
     NULL
@@ -125,40 +125,17 @@ dash_resume <- function(study) {
   list(text = if (gi_should_stop(study)) "It still says stop." else "Going on.")
 }
 
-# A study can forecast its spend. Other problems are tried on copies.
-dash_what_if <- function(study, lambda) {
-  if (inherits(study, "gi_study")) {
-    return(gi_what_if(study, lambda))
-  }
-  lambda <- lambda %||% (signif(gi_status(study)$lambda, 2) * 10^(2:-2))
-  if (length(lambda) == 0 || anyNA(lambda)) {
-    abort("input", "Type a lambda to try.")
-  }
-  rows <- lapply(lambda, function(value) {
-    copy <- gi_update(gi_copy(study), lambda = value)
-    stop <- gi_should_stop(copy)
-    following <- dash_identifying(gi_suggest(copy)[1, , drop = FALSE])
-    new_frame(c(list(.lambda = value, .stop = stop), following))
-  })
-  do.call(rbind, rows)
-}
-
 dash_what_if_table <- function(tried, study, trials, read_only) {
   rows <- tried$rows
   if (nrow(rows) == 0) {
-    return(dash_empty("Nothing is left within the budget, at any lambda."))
+    return(dash_empty("Nothing is left to try, at any lambda."))
   }
-  forecast <- ".more_cost" %in% names(rows)
   shiny::tagList(
     dash_table(
       dash_value_column("Lambda", rows$.lambda, 7),
       dash_value_column("Going on", ifelse(rows$.stop, "does not pay", "pays")),
-      if (forecast) {
-        c(
-          dash_value_column("More trials", round(rows$.more_trials)),
-          dash_value_column("More cost", rows$.more_cost, 2)
-        )
-      },
+      dash_value_column("More trials", round(rows$.more_trials)),
+      dash_value_column("More cost", rows$.more_cost, 2),
       dash_id_columns(rows, trials),
       if (!read_only) {
         lambda <- dash_format(rows$.lambda, 15)
@@ -167,7 +144,10 @@ dash_what_if_table <- function(tried, study, trials, read_only) {
     ),
     dash_help(
       "Each row ends with what would be tried next.",
-      if (forecast) "The forecasts are rough, and low early in a study.",
+      "The forecasts are rough, and low early in a study.",
+      if (gi_status(study)$reason %in% c("budget", "limit")) {
+        "They look past the limit that stopped it: raise that too, to go on."
+      },
       if (gi_version(study) != tried$version) {
         "The study has changed since: press Try to bring this up to date."
       }

@@ -1,50 +1,33 @@
-# What the acquisition rules mean in a study.
+# What the acquisition rules mean, for any problem.
 
-# Returns the rule's choice, in the form that search_points() does.
-acq_pick <- function(rule, survey) {
-  UseMethod("acq_pick")
-}
-
-#' @export
-acq_pick.default <- function(rule, survey) {
-  search_points(survey$view, rule, survey$pool, survey$top)
-}
-
-#' @export
-acq_pick.gi_acq_pbgi <- function(rule, survey) {
-  survey$top
-}
-
-#' @export
-acq_pick.gi_acq_thompson <- function(rule, survey) {
-  rule$path <- gp_paths(survey$view$gp, 1, c(survey$view$key, 6))
-  acq_pick.default(rule, survey)
-}
-
-# A continuous space's pool lists its uniform sample first.
-#' @export
-acq_pick.gi_acq_random <- function(rule, survey) {
-  pool <- survey$pool
-  row <- if (survey$view$domain$is_finite) {
-    ceiling(random_uniform(1, c(survey$view$key, 6)) * length(pool$key))
-  } else {
-    1
+acquire <- function(rule, survey) {
+  found <- if (inherits(rule, "gi_acq_random")) {
+    options_random(survey, random_uniform(1, c(survey$key, 6)))
   }
-  list(point = take_points(pool, row), cost = pool$cost[row])
+  options_take(survey, found %||% find_best(rule, survey))
 }
 
-# Scores points from their `forecast`, on the standardized, maximizing scale.
-# Returns a list of the `value` and, if asked for, its `gradient` in the inputs.
-acq_score <- function(rule, forecast, view, gradient = FALSE) {
-  UseMethod("acq_score")
+find_best <- function(rule, survey) {
+  options_best(survey, new_scorer(rule, survey), survey$top$found)
 }
 
-acq_is_smooth <- function(rule) {
-  !inherits(rule, "gi_acq_custom")
+# What a problem needs in order to search by a rule that it does not know.
+new_scorer <- function(rule, options) {
+  if (inherits(rule, "gi_acq_thompson")) {
+    rule$draw <- options_draws(options, 1, c(options$key, 6))
+  }
+  list(
+    score = function(forecast, gradient = FALSE) {
+      acq_score(rule, forecast, options, gradient)
+    },
+    smooth = !inherits(rule, "gi_acq_custom"),
+    tolerance = climb_tolerance[[2 - inherits(rule, "gi_acq_pbgi")]]
+  )
 }
 
-# Free points would all tie at an infinite index; the floor ranks them.
-log_cost_range <- c(-690, 690)
+# Scores options from their `forecast`. Returns a list of the `value` and, if
+# asked for, its `gradient` in the inputs.
+acq_score <- function(rule, forecast, options, gradient) UseMethod("acq_score")
 
 # The chain rule, from a score's partial derivatives.
 with_gradient <- function(score, forecast, d_log_cost = 0) {
@@ -61,12 +44,14 @@ log_improvement <- function(forecast, over, gradient) {
 
 # Improvement past a known bound cannot be had, so it adds to the price.
 #' @export
-acq_score.gi_acq_pbgi <- function(rule, forecast, view, gradient = FALSE) {
-  price <- exp(clamp(
-    forecast$log_cost + view$log_lambda, log_cost_range[1], log_cost_range[2]
-  ))
-  beyond <- if (!is.null(view$bound)) {
-    log_improvement(forecast, view$bound, gradient)
+acq_score.gi_acq_pbgi <- function(rule, forecast, options, gradient) {
+  if (!is.null(forecast$index)) {
+    return(list(value = forecast$index()))
+  }
+  log_price <- forecast$log_cost + options$top$log_lambda
+  price <- exp(clamp(log_price, log_cost_range[1], log_cost_range[2]))
+  beyond <- if (!is.null(options$bound)) {
+    log_improvement(forecast, options$bound, gradient)
   }
   lost <- exp(beyond$value %||% -Inf)
   score <- .Call(ffi_index, forecast$mean, forecast$sd, price + lost, gradient)
@@ -77,11 +62,19 @@ acq_score.gi_acq_pbgi <- function(rule, forecast, view, gradient = FALSE) {
   with_gradient(score, forecast, score$d_cost * price)
 }
 
+forecast_index <- function(forecast, options) {
+  acq_score.gi_acq_pbgi(NULL, forecast, options, FALSE)$value
+}
+
 # The log of the expected improvement, over a power of the cost.
-score_improvement <- function(forecast, view, gradient, power) {
-  score <- log_improvement(forecast, view$target, gradient)
-  if (!is.null(view$bound)) {
-    beyond <- log_improvement(forecast, view$bound, gradient)
+score_improvement <- function(forecast, options, gradient, power) {
+  score <- if (is.null(forecast$log_gain)) {
+    log_improvement(forecast, options$target, gradient)
+  } else {
+    list(value = forecast$log_gain())
+  }
+  if (!is.null(options$bound)) {
+    beyond <- log_improvement(forecast, options$bound, gradient)
     lost <- pmin.int(exp(beyond$value - score$value), 1, na.rm = TRUE)
     score$value <- score$value + log1p(-lost)
     for (slope in if (gradient) c("d_mean", "d_sd")) {
@@ -95,59 +88,79 @@ score_improvement <- function(forecast, view, gradient, power) {
 
 # Blind to cost, but a try that fails improves nothing.
 #' @export
-acq_score.gi_acq_ei <- function(rule, forecast, view, gradient = FALSE) {
+acq_score.gi_acq_ei <- function(rule, forecast, options, gradient) {
   forecast$log_cost <- -(forecast$success$log %||% 0)
   forecast$d_log_cost <- -(forecast$success$d_log %||% 0)
-  score_improvement(forecast, view, gradient, 1)
+  score_improvement(forecast, options, gradient, 1)
 }
 
 #' @export
-acq_score.gi_acq_eipc <- function(rule, forecast, view, gradient = FALSE) {
-  score_improvement(forecast, view, gradient, 1)
+acq_score.gi_acq_eipc <- function(rule, forecast, options, gradient) {
+  score_improvement(forecast, options, gradient, 1)
 }
 
 #' @export
-acq_score.gi_acq_cooled_eipc <- function(rule, forecast, view,
-                                         gradient = FALSE) {
-  ledger <- view$state$ledger
+acq_score.gi_acq_cooled_eipc <- function(rule, forecast, options, gradient) {
+  ledger <- options$state$ledger
   initial <- sum(ledger$cost[ledger$phase == "initial"], na.rm = TRUE)
-  power <- view$left / (view$state$terms$budget - initial)
-  power <- clamp(min(power, 1, na.rm = TRUE), 0, 1)
-  score_improvement(forecast, view, gradient, power)
+  power <- options$left / (options$state$terms$budget - initial)
+  power <- pmax.int(pmin.int(power, 1, na.rm = TRUE), 0)
+  score_improvement(forecast, options, gradient, power)
 }
 
 #' @export
-acq_score.gi_acq_lcb <- function(rule, forecast, view, gradient = FALSE) {
-  width <- sqrt(rule$beta %||% confidence_beta(view))
+acq_score.gi_acq_lcb <- function(rule, forecast, options, gradient) {
+  width <- sqrt(rule$beta %||% confidence_beta(options))
   list(
     value = forecast$mean + width * forecast$spread,
     gradient = if (gradient) forecast$d_mean + width * forecast$d_spread
   )
 }
 
-# Srinivas et al. (2010) with delta = 0.1, scaled by a fifth as is usual.
-confidence_beta <- function(view) {
-  0.4 * log(length(view$domain$inputs) * (view$steps + 1)^2 * pi^2 / 0.6)
+confidence_beta <- function(options) {
+  chances <- options$size * (options$steps + 1)^2 * pi^2
+  confidence_width$times * log(chances / confidence_width$six_risks)
 }
 
 #' @export
-acq_score.gi_acq_thompson <- function(rule, forecast, view, gradient = FALSE) {
-  drawn <- path_values(rule$path, forecast$unit, gradient)
+acq_score.gi_acq_thompson <- function(rule, forecast, options, gradient) {
+  drawn <- rule$draw(forecast, gradient)
   list(value = drawn$value[, 1], gradient = drawn$gradient)
 }
 
 #' @export
-acq_score.gi_acq_custom <- function(rule, forecast, view, gradient = FALSE) {
+acq_score.gi_acq_random <- function(rule, forecast, options, gradient) {
+  list(value = random_uniform(length(forecast$mean), c(options$key, 6)))
+}
+
+#' @export
+acq_score.gi_acq_custom <- function(rule, forecast, options, gradient) {
   points <- new_frame(c(
-    problem_present(view$state, forecast$ids()),
-    forecast_columns(view, forecast)
+    problem_present(options$state, forecast$ids()),
+    forecast_columns(forecast, options), forecast$columns
   ))
-  score <- with_random_key(view$key, call_user(
-    "acquisition", rule$fn(points, view_status(view))
-  ))
+  status <- list(
+    best = options$best, lambda = options$top$lambda, step = options$steps,
+    direction = direction_of(options$sign)
+  )
+  score <- with_random_key(
+    options$key, call_user("acquisition", rule$fn(points, status))
+  )
   check_one_per_row(score, is.numeric, nrow(points), "acquisition", "number")
   if (anyNA(score)) {
     abort("callback", "The {.arg acquisition} function returned {.code NA}.")
   }
   list(value = as.double(score))
+}
+
+# A forecast in the user's units. `doubt` is the spread, pending work aside.
+forecast_columns <- function(forecast, options) {
+  scale <- options$scale
+  index <- if (length(options$top) > 0) forecast_index(forecast, options)
+  list(
+    .mean = options$sign * scale$from(forecast$mean),
+    .sd = scale$spread(forecast$mean, forecast$doubt %||% forecast$spread),
+    .cost = forecast$cost,
+    .index = options$sign * scale$from(index %||% (NA * forecast$mean))
+  )
 }

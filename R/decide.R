@@ -1,163 +1,239 @@
-# Decides a study's next point, and whether it pays. A `survey` of a view holds
-#   view    with `lambda` and `log_lambda` filled in, once there is a model
-#   stage   "design", "blind" (no model yet) or "search"
-#   reason  why nothing can be suggested, if so
-#   top     the point of the highest index, in a search
-#   pick    the point to suggest, before a search
+# The one decision, for every problem: rank the options by index, judge the
+# stop, and fill a batch. A `survey` is a view's options with their `top`, and
+# the `signal` that users see: `best`, `index`, `margin` and `lambda`.
+
+next_options <- function(view) {
+  view_plan(view) %||% view_options(view)
+}
 
 survey_view <- function(view) {
-  due <- design_is_due(view)
-  pick <- if (due) next_design_point(view)
-  if (!is.null(pick)) {
-    return(list(view = view, stage = "design", pick = pick))
-  }
-  pool <- open_pool(view)
-  if (!is.null(pool$reason)) {
-    return(list(view = view, reason = pool$reason))
-  }
-  if (due || is.null(view$gp)) {
-    stage <- if (due) "design" else "blind"
-    return(list(view = view, stage = stage, pick = farthest_point(view, pool)))
-  }
-  survey_indices(view, with_forecast(view, pool))
-}
-
-survey_indices <- function(view, pool, lambda = view$state$terms$lambda) {
-  paced <- if (is.null(lambda)) {
-    view$typical_cost <- view$typical_cost %||% mean(pool$cost)
-    pace_lambda(view$state$problem$pacing, view, pool)
-  } else {
-    list(lambda = lambda, log_lambda = standard_log_lambda(view, lambda))
-  }
-  view$log_lambda <- paced$log_lambda
-  view$lambda <- paced$lambda %||%
-    (exp(paced$log_lambda) * view$belief$outcome$scale)
-  top <- if (is.null(paced$lead)) {
-    search_points(view, acq_pbgi(), pool)
-  } else {
-    polish_point(view, acq_pbgi(), paced$lead, pool$cut)
-  }
-  list(view = view, stage = "search", pool = pool, top = top)
-}
-
-current_survey <- function(state) {
-  cached(state$cache, "survey", state$version, survey_view(new_view(state)))
-}
-
-survey_signal <- function(survey) {
-  view <- survey$view
-  signal <- list(
-    best = view$best, index = NA_real_, margin = NA_real_,
-    lambda = view$lambda %||% view$state$terms$lambda %||% NA_real_
-  )
-  # Until some cost is known, points can be ranked but not priced.
-  if (!is.null(survey$top) && !is.na(survey$top$cost)) {
-    signal$index <- user_value(view, survey$top$score)
-    signal$margin <- view$belief$outcome$scale *
-      (survey$top$score - view$target)
-  } else if (identical(survey$stage, "blind") && is_flat(view)) {
-    signal$margin <- -signal$lambda * max(survey$pick$cost, 0, na.rm = TRUE)
-    signal$index <- view$best + view$state$problem$sign * signal$margin
-  }
-  signal
-}
-
-# Equal outcomes say little about the variance, until there are very many.
-is_flat <- function(view) {
-  view$state$done >= 25 + 5 * length(view$domain$inputs)
-}
-
-#' @export
-problem_outlook.study_problem <- function(state) {
-  survey <- current_survey(state)
-  signal <- survey_signal(survey)
-  reason <- survey$reason %||% stage_reason(state, survey)
-  # Would a larger budget buy something worthwhile?
-  pinched <- reason == "budget" ||
-    (reason == "converged" && isTRUE(survey$pool$cut))
-  if (pinched && !is.null(state$terms$lambda) && !is.null(survey$view$gp)) {
-    unbounded <- survey_signal(survey_view(replace(survey$view, "left", Inf)))
-    if (reason == "budget" || isTRUE(unbounded$margin > 0)) {
-      signal <- unbounded
-      reason <- "budget"
+  survey <- survey_options(next_options(view))
+  if (!is.null(survey$wider)) {
+    unpaid <- !is.null(view$state$terms$lambda) && survey$signal$margin <= 0
+    if (!is.null(survey$reason) || isTRUE(unpaid)) {
+      survey <- survey_options(survey$wider())
     }
   }
-  c(list(reason = reason), signal)
+  survey$view <- view
+  survey
 }
 
-current_verdict <- function(state) {
-  cached(state$cache, "verdict", state$version, {
-    judge(state$problem$stopping, current_survey(state), state$memo$stopping)
-  })
+survey_options <- function(options) {
+  lambda <- options$state$terms$lambda
+  top <- if (!is.null(options$reason)) {
+    list(lambda = if (!is.null(options$ladder)) rung(options))
+  } else if (options$stage != "search") {
+    planned_top(options, lambda)
+  } else if (is.null(lambda)) {
+    paced_top(options)
+  } else {
+    options_top(options, lambda)
+  }
+  options$top <- top
+  options$signal <- list(
+    best = options$best, index = options$sign * (top$index %||% NA_real_),
+    margin = top$margin %||% NA_real_,
+    lambda = lambda %||% top$lambda %||% NA_real_
+  )
+  stuck <- identical(options$reason, "budget") || isTRUE(top$stuck)
+  if (stuck) past_budget(options) else options
 }
 
-stage_reason <- function(state, survey) {
-  if (standing_trials(state) >= most_observations) {
+# On a flat outcome, a try loses just what it costs.
+planned_top <- function(options, lambda) {
+  pick <- options$pick
+  index <- pick$index
+  if (isTRUE(options$flat) && !is.null(lambda)) {
+    pick$margin <- -lambda * max(pick$cost, 0, na.rm = TRUE)
+    index <- options$sign * options$best + pick$margin
+  }
+  list(pick = pick, index = index, margin = pick$margin, lambda = pick$lambda)
+}
+
+# With the signal that a larger budget would give. It is `pinched` if that would
+# buy something worthwhile.
+past_budget <- function(survey) {
+  priced <- !is.null(survey$state$terms$lambda)
+  if (priced && !is.null(survey$unbounded) && is.null(survey$pinched)) {
+    survey$signal <- survey_options(survey$unbounded())$signal
+    survey$pinched <- isTRUE(survey$signal$margin > 0)
+  }
+  survey
+}
+
+# The stop ---------------------------------------------------------------------
+
+# The `survey` of the state as it is, the stopping rule's `memory`, the `reason`
+# that the survey gives, and the `outlook`: the signal, and the final `reason`.
+current_decision <- function(state) {
+  kept <- state$cache$decision
+  if (!is.null(kept) && kept$version == state$version) {
+    return(kept)
+  }
+  survey <- survey_view(problem_view(state))
+  rule <- .subset2(state$problem, "stopping")
+  verdict <- judge(rule, survey, state$memo$stopping)
+  reason <- survey$reason %||% reason_to_stop(rule, survey, verdict$fires)
+  signal <- survey$signal
+  if (reason == "converged" && isTRUE(signal$margin <= 0)) {
+    beyond <- past_budget(survey)
+    if (isTRUE(beyond$pinched)) {
+      reason <- "budget"
+      signal <- beyond$signal
+    }
+  }
+  cache <- state$cache
+  cache$decision <- list(
+    version = state$version, survey = survey, memory = verdict$memory,
+    reason = reason, outlook = with_limits(state, c(reason = reason, signal))
+  )
+  cache$decision
+}
+
+outlook <- function(state) {
+  current_decision(state)$outlook
+}
+
+reason_to_stop <- function(rule, survey, fires) {
+  top <- survey$top
+  if (isTRUE(survey$full)) {
     "limit"
-  } else if (survey$stage == "design") {
-    "continue"
-  } else if (survey$stage == "blind" && length(state$pending) > 0) {
+  } else if (survey$stage == "blind" && length(survey$state$pending) > 0) {
     "waiting"
-  } else if (current_verdict(state)$fires) {
+  } else if (isTRUE(survey$pinched)) {
+    "budget"
+  } else if (fires) {
     "converged"
+  } else if (is.null(top$pick)) {
+    top$blocked %||% "budget"
+  } else if (!is.null(top$within) && fires_within_budget(rule, survey)) {
+    "budget"
   } else {
     "continue"
   }
 }
 
-choose_point <- function(survey) {
-  view <- survey$view
-  if (survey$stage != "search") {
-    searching <- survey$stage == "blind" && view$state$done > 0
-    return(c(survey$pick, list(
-      phase = if (searching) "search" else "initial",
-      worth = !isTRUE(survey_signal(survey)$margin <= 0), index = NA_real_
-    )))
-  }
-  pick <- acq_pick(view$state$problem$acquisition, survey)
-  if (!identical(pick, survey$top)) {
-    forecast <- forecast_points(view, pick$point$unit, pick$point$ids)
-    pick$score <- acq_score(acq_pbgi(), forecast, view)$value
-  }
-  c(pick, list(
-    phase = "search", worth = is.na(pick$cost) || pick$score > view$target,
-    index = if (is.na(pick$cost)) NA_real_ else user_value(view, pick$score),
-    lambda = view$lambda
-  ))
+# Would the rule fire, if it saw only the options that the budget can pay for?
+fires_within_budget <- function(rule, survey) {
+  within <- survey$top$within
+  survey$top[names(within)] <- within
+  survey$signal$margin <- within$margin
+  judge(rule, survey, survey$state$memo$stopping)$fires
 }
 
-#' @export
-problem_propose.study_problem <- function(state, n) {
-  survey <- current_survey(state)
-  picks <- list()
-  if (!survey$view$domain$is_finite && is.infinite(state$terms$budget)) {
-    check_trial_limit(state, n)
+# The reasons that owe nothing to the options.
+with_limits <- function(state, outlook) {
+  if (length(state$lacking) > 0) {
+    outlook <- without_guesses(state, outlook)
   }
-  while (is.null(survey$reason)) {
-    check_trial_limit(state, length(picks) + 1)
-    pick <- choose_point(survey)
-    picks[[length(picks) + 1]] <- pick
+  if (outlook$reason == "converged" && length(state$pending) > 0) {
+    outlook$reason <- "waiting"
+  }
+  if (outlook$reason == "continue" && state$steps >= state$terms$max_steps) {
+    outlook$reason <- "limit"
+  }
+  if (state$failures_in_a_row >= .subset2(state$problem, "max_failures")) {
+    outlook$reason <- "failing"
+  }
+  outlook
+}
+
+# A batch ----------------------------------------------------------------------
+
+# Up to `n` suggestions, or NULL. A list of `ids`, and per row `group` (1, 2,
+# ... for the suggestion it belongs to), `expected` (cost), `worth`, `index` and
+# `phase`; and the `memo`, if it has changed.
+propose <- function(state, n) {
+  decision <- current_decision(state)
+  survey <- decision$survey
+  if (n > 1) {
+    # A claim may change what the survey rests on.
+    rm("decision", envir = state$cache)
+  }
+  picks <- list()
+  while (!is.null(survey$top$pick)) {
+    view <- survey$view
+    if (!is.null(view$check_room)) {
+      view$check_room(length(picks) + 1, n)
+    }
+    pick <- picks[[length(picks) + 1]] <- choose_pick(survey)
     if (length(picks) == n) {
       break
     }
-    survey <- survey_view(view_after(survey$view, pick))
+    survey <- survey_view(view_after(view, pick, survey))
   }
-  if (length(picks) > 0) as_offer(state, picks)
+  if (length(picks) > 0) {
+    offer <- if (n == 1) pick_rows(pick, 1L, view) else join_picks(picks, view)
+    c(offer, list(memo = next_memo(view, picks, decision$memory)))
+  }
 }
 
-as_offer <- function(state, picks) {
-  field <- function(name) unlist(lapply(picks, `[[`, name))
-  last <- picks[[length(picks)]]
-  pace <- if (is.null(state$terms$lambda) && !is.null(last$lambda)) {
-    last[c("lambda", "index")]
+choose_pick <- function(survey) {
+  pick <- survey$top$pick
+  if (survey$stage != "search") {
+    return(pick)
   }
+  level <- survey$top$level
+  # Where margins stop at zero, a lower lambda tells which comes nearest to pay.
+  if (is.null(level) && isTRUE(survey$ladder$floored) && pick$margin <= 0) {
+    deeper <- descend(survey, survey$top$lambda, max(ladder_level(survey), 1))
+    pick[c("ids", "cost")] <- deeper$pick[c("ids", "cost")]
+    level <- deeper$level
+  }
+  rule <- .subset2(survey$state$problem, "acquisition")
+  if (!inherits(rule, "gi_acq_pbgi") && !isTRUE(survey$baseline)) {
+    pick <- acquire(rule, survey)
+  }
+  c(pick, list(lambda = survey$top$lambda, level = level))
+}
+
+view_after <- function(view, pick, survey) {
+  view <- view_claim(view, pick, survey)
+  view$left <- view$left - sum(pick$cost, na.rm = TRUE)
+  view$steps <- view$steps + (pick$phase == "search")
+  view$key[length(view$key)] <- view$key[length(view$key)] + 1
+  view$level <- pick$level %||% view$level
+  view
+}
+
+pick_rows <- function(pick, group, view) {
+  rows <- length(pick$cost)
   list(
-    ids = stack_columns(lapply(picks, function(pick) pick$point$ids)),
-    group = seq_along(picks), expected = field("cost"), worth = field("worth"),
-    index = field("index"), phase = field("phase"),
-    memo = c(
-      belief_memo(state),
-      list(pace = pace, stopping = current_verdict(state)$memory)
-    )
+    ids = pick$ids, group = rep.int(group, rows), expected = pick$cost,
+    worth = rep.int(!isTRUE(pick$margin <= 0), rows),
+    index = rep.int(view$sign * (pick$index %||% NA_real_), rows),
+    phase = rep.int(pick$phase, rows)
   )
+}
+
+join_picks <- function(picks, view) {
+  rows <- Map(pick_rows, picks, seq_along(picks), list(view))
+  ids <- stack_columns(lapply(rows, .subset2, "ids"))
+  c(list(ids = ids), stack_columns(lapply(rows, `[`, -1)))
+}
+
+# The problem's notes, the pacing's and the stopping rule's, over the last ones.
+next_memo <- function(view, picks, memory) {
+  last <- view$state$memo
+  notes <- c(
+    view_memo(view, picks), pace_memo(view, picks[[length(picks)]]),
+    if (!is.null(memory)) list(stopping = memory)
+  )
+  if (length(notes) > 0 && !identical(notes, last[names(notes)])) {
+    replace(as.list(last), names(notes), notes)
+  }
+}
+
+# What stand-ins made of the outlook is not to be trusted.
+without_guesses <- function(state, view) {
+  if (any(!state$lacking %in% c("acquisition", "stopping"))) {
+    view[c("index", "margin")] <- NA_real_
+    view$lambda <- state$terms$lambda %||% NA_real_
+    if (view$reason != "exhausted") {
+      spent <- budget_left(state) <= 2e-9 * state$terms$budget
+      capped <- is.finite(state$terms$budget)
+      view$reason <- if (capped && spent) "budget" else "continue"
+    }
+  }
+  view
 }

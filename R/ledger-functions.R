@@ -101,20 +101,6 @@ check_has_functions <- function(state) {
   }
 }
 
-# What stand-ins made of the outlook is not to be trusted.
-without_guesses <- function(state, view) {
-  if (any(!state$lacking %in% c("acquisition", "stopping"))) {
-    view[c("index", "margin")] <- NA_real_
-    view$lambda <- state$terms$lambda %||% NA_real_
-    if (view$reason != "exhausted") {
-      spent <- budget_left(state) <= 2e-9 * state$terms$budget
-      capped <- is.finite(state$terms$budget)
-      view$reason <- if (capped && spent) "budget" else "continue"
-    }
-  }
-  view
-}
-
 # gi_open()'s dots, as a list of functions for each role that is `wanted`.
 check_given_functions <- function(given, wanted) {
   roles <- role_of(sub("^[.]", "", rlang::names2(given)))

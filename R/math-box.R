@@ -107,31 +107,21 @@ print.gi_box <- function(x, ...) {
 #   to_end  the expected cost of finishing
 #   sd      of the prize
 #   index   less `mean` for a walk
-box_prepare <- function(box, sign, lambda) {
-  UseMethod("box_prepare")
-}
+box_prepare <- function(box, sign, lambda) UseMethod("box_prepare")
 
 # The position after a trial that gave `value`, in the user's terms.
-box_move <- function(box, position, value) {
-  UseMethod("box_move")
-}
+box_move <- function(box, position, value) UseMethod("box_move")
 
 # A trial's `value`, from a uniform draw.
-box_draw <- function(box, position, uniform) {
-  UseMethod("box_draw")
-}
+box_draw <- function(box, position, uniform) UseMethod("box_draw")
 
 # The chance of each of its `values`, if it is finished from `at`. A walk's
 # prize is normal, and has none.
-box_chances <- function(box, at) {
-  UseMethod("box_chances")
-}
+box_chances <- function(box, at) UseMethod("box_chances")
 
 # The law of the smallest index that it will have from here on: a list of its
 # `cdf`, the places of its `jumps`, and the `span` that holds all finite values.
-box_floor <- function(box, position) {
-  UseMethod("box_floor")
-}
+box_floor <- function(box, position) UseMethod("box_floor")
 
 is_walk <- function(box) {
   inherits(box, "gi_box_walk")

@@ -12,9 +12,6 @@ kernel_labels <- c(
 
 most_observations <- 5000
 
-# Past this many points, more barely move the hyperparameters.
-most_for_fitting <- 1000
-
 gp_data <- function(inputs, x, y, noise = 0, kernel = "matern52", mean = NULL) {
   list(
     x = x, y = y, noise = rep_len(as.double(noise), length(y)),

@@ -1,9 +1,6 @@
 # Priors on `theta`, in the form that src/core/gp_fit.h describes, with the
 # `starts` of a cold fit.
 
-# Below this share of the outcome's variance, a nugget is only numerical.
-least_nugget <- 1e-10
-
 prior_entry <- function(start, lower, upper, power = 0, rate = 0, sd = Inf) {
   c(
     lower = log(lower), upper = log(upper), power = power, rate = rate,
@@ -19,20 +16,20 @@ prior_entries <- function(style, inputs) {
       variance = prior_entry(0.693, 1e-4, 1e4, power = 1, rate = 0.15)
     ))
   }
-  # Distances in the unit cube grow with the root of its dimension.
   list(
-    lengthscale = prior_entry(0.25 * sqrt(inputs), 1e-3, 1e3, sd = 1),
-    variance = prior_entry(1, 1e-4, 1e4, sd = 2)
+    lengthscale = log_normal_entry(lengthscale_prior, 1e-3, 1e3, sqrt(inputs)),
+    variance = log_normal_entry(variance_prior, 1e-4, 1e4)
   )
 }
 
-# A nugget may be the noise of "readings" that the user calls noisy; "noise"
-# that may or may not be there; or "roughness", which is usually next to
-# nothing.
+log_normal_entry <- function(prior, lower, upper, times = 1) {
+  prior_entry(prior$median * times, lower, upper, sd = prior$log_sd)
+}
+
 nugget_entries <- list(
-  readings = prior_entry(0.1, 1e-8, 10, sd = 1.5),
-  noise = prior_entry(0.05, 1e-8, 10, sd = 3),
-  roughness = prior_entry(1e-4, least_nugget, 10, sd = 5)
+  readings = log_normal_entry(readings_prior, 1e-8, 10),
+  noise = log_normal_entry(noise_prior, 1e-8, 10),
+  roughness = log_normal_entry(roughness_prior, least_nugget, 10)
 )
 
 # `nugget` is a fixed variance, or the name of a kind to fit. A lengthscale or

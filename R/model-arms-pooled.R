@@ -1,50 +1,41 @@
-# The default preset's estimates, from the model in src/core/race.h. There a
-# score runs from 0 (worst) to 1, and arms and items go by the ranks of their
-# labels, so that the order in which they were given changes nothing. A pooled
-# belief also holds
-#   model          the C model, which is changed in place
-#   folded         how many scores it has taken in, and after how many
-#                  corrections
-#   floor, width   the worst score on the maximizing scale, and the range
-#   merit          by arm: what it is recommended by; -Inf if it cannot be
-#   open           by arm: is it alive, with items left to buy?
-#   rated          by arm: the `clock` when it last changed
+# The default model of a race's arms, from src/core/race.h, which is changed in
+# place. There a score runs from 0 (worst) to 1, and arms and items go by the
+# ranks of their labels, so that the order in which they came changes nothing.
 
-start_race_model <- function(belief) {
-  problem <- belief$problem
-  roster <- belief$roster
-  by_rank <- order(roster$rank)
+# By arm, `prior` has its `rank`, `features`, `price` (NULL if unknown), and a
+# `mean` and `sd` where they are `stated`. A NULL `noise` is learned.
+new_pooled_model <- function(prior, range, items, finite, noise) {
+  by_rank <- order(prior$rank)
   arms <- length(by_rank)
-  belief$floor <- min(problem$sign * problem$range)
-  belief$width <- diff(problem$range)
-  terms <- feature_terms(take_rows(roster$features, by_rank))
-  if (!belief$learned && !all(roster$stated)) {
-    terms <- c(terms, list(.price = price_term(belief$price[by_rank])))
+  floor <- min(range)
+  width <- max(range) - floor
+  terms <- feature_terms(take_rows(prior$features, by_rank))
+  if (!all(prior$stated)) {
+    terms <- c(terms, list(.price = price_term(prior$price[by_rank])))
   }
   terms <- terms[lengths(terms) > 0]
   plan <- c(
     list(
-      arms = arms, items = belief$items, finite = problem$target == "finite",
-      anchored = all(roster$stated),
-      noise = if (problem$learns_noise) 0 else (problem$noise / belief$width)^2
+      arms = arms, items = items, finite = finite,
+      anchored = all(prior$stated), noise = ((noise %||% 0) / width)^2
     ),
-    take_rows(stated_priors(belief), by_rank), lay_out_terms(terms, arms)
+    take_rows(stated_priors(prior, floor, width), by_rank),
+    lay_out_terms(terms, arms)
   )
-  belief$model <- .Call(ffi_race_new, plan)
-  belief$by_rank <- by_rank
-  belief$term_names <- names(terms)
-  belief$merit <- belief$rated <- double(arms)
-  belief$open <- logical(arms)
-  belief$clock <- belief$clock %||% 0
+  structure(class = "pooled_model", list(
+    core = .Call(ffi_race_new, plan), rank = prior$rank, by_rank = by_rank,
+    floor = floor, width = width, terms = names(terms), items = items,
+    finite = finite
+  ))
 }
 
 # The normal law of a probit whose Phi has the stated mean and sd. Its variance
 # is 0 for an arm whose prior is to be learned.
-stated_priors <- function(belief) {
-  stated <- belief$roster$stated
-  chance <- (belief$prior_mean[stated] - belief$floor) / belief$width
+stated_priors <- function(prior, floor, width) {
+  stated <- prior$stated
+  chance <- (prior$mean[stated] - floor) / width
   z <- stats::qnorm(pmin(pmax(chance, 1e-3), 1 - 1e-3))
-  wanted <- (belief$roster$sd[stated] / belief$width)^2
+  wanted <- (prior$sd[stated] / width)^2
   # The variance of Phi is the integral of this, up to an angle whose sine is
   # variance / (1 + variance). So the midpoint rule can solve for the angle.
   rate <- function(angle) {
@@ -61,98 +52,57 @@ stated_priors <- function(belief) {
   list(mean = mean, variance = variance)
 }
 
-# Gives the model the scores that it lacks, and returns the arms that changed.
-# If any that it has were since mended or replaced, it starts again.
-fold_scores <- function(state, belief) {
-  new <- if (!is.null(belief$model)) arrivals(state, belief$version)
-  total <- c(sum(belief$count), state$corrections)
-  if (is.null(new) || any(belief$folded + c(length(new$trial), 0) != total)) {
-    start_race_model(belief)
-    new <- arrivals(state, 0L)
-    first <- order(new$trial)
-    cell <- state$ids[["1"]] * (most_items + 1) + state$ids[["2"]]
-    new <- take_rows(new, first[!duplicated(cell[new$trial[first]])])
-  } else if (length(new$trial) == 0) {
-    return(integer())
-  }
-  arm <- belief$roster$rank[state$ids[["1"]][new$trial]]
-  item <- belief$item_rank[state$ids[["2"]][new$trial]]
-  score <- belief$problem$sign * state$ledger$value[new$trial] - belief$floor
-  score <- pmin.int(pmax.int(score / belief$width, 0), 1)
-  sizes <- length(arm)
-  if (sizes == 0) {
-    sizes <- integer()
-  } else if (any(arm != arm[1] | new$version != new$version[1])) {
-    sorted <- order(new$version, arm)
-    sizes <- rle(new$version[sorted])$lengths
+# Scores of one `lot` came together. Returns the arms whose laws changed.
+add_scores <- function(model, lot, arm, item, value) {
+  model <- unclass(model)
+  arm <- model$rank[arm]
+  score <- clamp((value - model$floor) / model$width, 0, 1)
+  sizes <- if (length(arm) > 0) length(arm) else integer()
+  if (any(arm != arm[1] | lot != lot[1])) {
+    sorted <- order(lot, arm)
+    sizes <- rle(lot[sorted])$lengths
     arm <- arm[sorted]
     item <- item[sorted]
     score <- score[sorted]
   }
-  changed <- .Call(ffi_race_add, belief$model, sizes, arm, item, score)
-  belief$folded <- total
-  changed <- belief$by_rank[changed]
-  estimate_arms(belief, changed)
-  changed
+  model$by_rank[.Call(ffi_race_add, model$core, sizes, arm, item, score)]
 }
 
-# The scored trials whose results came after version `since`, with the `version`
-# that brought each. Within one, they are in the order of their ids.
-arrivals <- function(state, since) {
-  versions <- since + seq_len(state$version - since)
-  touched <- state$touched[versions]
-  trial <- as.integer(unlist(touched))
-  version <- rep.int(versions, lengths(touched))
-  finished <- state$ledger$finished[trial]
-  imported <- is.na(finished)
-  arrived <- state$ledger$state[trial] == "done" &
-    ((imported & !duplicated(trial)) | (!imported & finished == version))
-  trial <- trial[arrived]
-  version <- version[arrived]
-  sorted <- if (is.unsorted(trial)) order(trial) else seq_along(trial)
-  list(trial = trial[sorted], version = version[sorted])
+race_targets <- function(model, arms = TRUE) {
+  .Call(ffi_race_targets, model$core, model$rank[arms])
 }
 
-race_targets <- function(belief, arms = seq_along(belief$count)) {
-  .Call(ffi_race_targets, belief$model, belief$roster$rank[arms])
-}
-
-estimate_arms <- function(belief, arms) {
-  target <- race_targets(belief, arms)
-  mean <- belief$floor + belief$width * target$mean
+#' @export
+arm_law.pooled_model <- function(model, arms, total, count) {
+  model <- unclass(model)
+  target <- race_targets(model, arms)
+  mean <- model$floor + model$width * target$mean
   finished <- target$weight == 0
-  mean[finished] <- belief$total[arms[finished]] / belief$items
-  set_columns(belief, arms, list(mean = mean, sd = belief$width * target$sd))
+  mean[finished] <- total[finished] / model$items
+  list(mean = mean, sd = model$width * target$sd)
 }
 
-rate_pooled_arms <- function(belief, arms) {
-  merit <- belief$mean[arms] - belief$problem$z * belief$sd[arms]
-  merit[belief$count[arms] == 0 | !belief$alive[arms]] <- -Inf
-  belief$clock <- belief$clock + 1
-  set_columns(belief, arms, list(
-    merit = merit, rated = belief$clock,
-    open = belief$alive[arms] & belief$claimed[arms] < belief$end[arms]
-  ))
+# See gi_race_reach(). `offers$cost` is in units of the score.
+pooled_reach <- function(model, arms, offers, side) {
+  model <- unclass(model)
+  offers$cost <- offers$cost / model$width
+  reach <- .Call(ffi_race_reach, model$core, model$rank[arms], offers, side)
+  model$width * reach
 }
 
-# The ends of central intervals, in the user's units, and the arms' `laws`.
-pooled_intervals <- function(belief, level) {
-  target <- race_targets(belief)
+#' @export
+arm_intervals.pooled_model <- function(model, mean, sd, level) {
+  target <- race_targets(model)
   # A mean of 0s and 1s moves in steps, and can reach the ends of its range.
-  finite <- belief$problem$target == "finite"
-  slack <- finite * (1 - target$graded) * level / (4 * belief$items)
+  slack <- model$finite * (1 - target$graded) * level / (4 * model$items)
   z <- stats::qnorm((1 + level) / 2)
   end <- function(side) {
     chance <- stats::pnorm(target$probit + side * z * target$spread)
     rest <- pmin(pmax(target$weight * chance + side * slack, 0), target$weight)
-    end <- belief$floor + belief$width * (target$base + rest)
-    beyond <- (target$weight > 0) * pmax(side * (end - belief$mean), 0)
-    belief$problem$sign * (belief$mean + side * beyond)
+    end <- model$floor + model$width * (target$base + rest)
+    mean + side * ((target$weight > 0) * pmax(side * (end - mean), 0))
   }
-  list(
-    lower = pmin(end(-1), end(1)), upper = pmax(end(-1), end(1)),
-    laws = probit_laws(target)
-  )
+  list(lower = end(-1), upper = end(1), laws = probit_laws(target))
 }
 
 # As normal_laws(), for comparing arms: without the doubt that they all share.
@@ -168,4 +118,13 @@ probit_laws <- function(target) {
       (probit - target$probit[arms]) / target$own_spread[arms]
     }
   )
+}
+
+# The share of the arms' differences that is put down to each term, and to each
+# arm's `.own` part.
+variance_shares <- function(model) {
+  variance <- .Call(ffi_race_variances, model$core)[-c(1, 3)]
+  source <- c(".own", model$terms)
+  share <- vapply(split(variance, match(source, source)), sum, 0)
+  stats::setNames(share / sum(share), unique(source))
 }

@@ -12,9 +12,6 @@
 # the logs of the lengthscales, of the odds of the own part, and of the
 # constant.
 
-most_runs_for_fitting <- 120
-coefficient_sd <- c(level = 0.2, momentum = 0.3)
-
 # Squared distances between all pairs of runs along input k.
 input_gaps <- function(k, data) {
   gap <- as.vector(outer(data$unit[, k], data$unit[, k], `-`))
@@ -64,8 +61,10 @@ innovations <- function(terms, dynamics) {
 fit_dynamics <- function(white, used) {
   knots <- ncol(used)
   sums <- function(a, b) .colSums(a * b * used, nrow(used), knots)
-  near <- exp(-abs(outer(seq_len(knots), seq_len(knots), `-`)) / 3)
-  prior <- kronecker(diag(1 / coefficient_sd^2), solve(near))
+  apart <- abs(outer(seq_len(knots), seq_len(knots), `-`))
+  near <- exp(-apart / dynamics_prior$range)
+  prior <- kronecker(diag(1 / dynamics_prior$sd^2), solve(near))
+  held <- function(x, ends) clamp(x, ends[1], ends[2])
   cross <- sums(white$level, white$momentum)
   squares <- c(
     sums(white$level, white$level), sums(white$momentum, white$momentum)
@@ -81,8 +80,8 @@ fit_dynamics <- function(white, used) {
     precision[pairs] <- cross / variance
     beta <- solve(precision, moments / variance)
     dynamics <- list(
-      level = clamp(beta[seq_len(knots)], -1, 0.1),
-      momentum = clamp(beta[-seq_len(knots)], -0.9, 0.9)
+      level = held(beta[seq_len(knots)], dynamics_prior$level),
+      momentum = held(beta[-seq_len(knots)], dynamics_prior$momentum)
     )
     residual <- innovations(white, dynamics)
     variance <- pool_variances(sums(residual, residual), count)
@@ -93,11 +92,12 @@ fit_dynamics <- function(white, used) {
 # Each knot's variance is shrunk toward a share of the one before.
 pool_variances <- function(squares, count) {
   variance <- double(length(count))
-  expected <- 0.1
+  prior <- knot_variance_prior
+  expected <- prior$first
   for (j in seq_along(count)) {
-    weight <- if (j <= 2) 1 else 3
+    weight <- if (j <= 2) prior$early_runs else prior$later_runs
     variance[j] <- (squares[j] + weight * expected) / (count[j] + weight)
-    expected <- max(variance[j] * if (j == 1) 0.3 else 0.8, 1e-6)
+    expected <- max(variance[j] * prior$share[min(j, 2)], prior$least)
   }
   variance
 }
@@ -130,10 +130,12 @@ final_loadings <- function(dynamics) {
 }
 
 curve_prior <- function(inputs) {
+  prior <- run_kernel_prior
+  each <- function(...) rep(c(...), c(inputs, 1, 1))
+  lengthscale <- log(prior$lengthscale * sqrt(inputs))
   list(
-    centre = c(rep(log(0.4 * sqrt(inputs)), inputs), -2, 0),
-    sd = c(rep(1, inputs), 1.5, 1.5),
-    lower = c(rep(-4, inputs), -5, -3), upper = c(rep(5, inputs), 4, 5)
+    centre = each(lengthscale, prior$own, prior$constant), sd = each(prior$sd),
+    lower = each(-4, -5, -3), upper = each(5, 4, 5)
   )
 }
 
@@ -170,7 +172,7 @@ curve_deviance <- function(theta, e, known, gaps) {
 # Improves `theta` with the dynamics held, which the next solve then refits.
 fit_curve_theta <- function(data, theta) {
   model <- solve_curves(data, theta)
-  rows <- seq_len(min(nrow(data$z), most_runs_for_fitting))
+  rows <- seq_len(min(nrow(data$z), curve_refits$runs))
   e <- innovations(model$terms, model$dynamics)[rows, , drop = FALSE] /
     rep(sqrt(model$dynamics$variance), each = length(rows))
   unit <- data$unit[rows, , drop = FALSE]
@@ -231,18 +233,19 @@ run_walks <- function(model) {
     explained = crossprod(factor^2, model$known)
   ))
   age <- rowSums(model$known) - col(model$known)
-  weight <- model$used * (col(age) > 1) * 0.7^pmax(age, 0)
+  weight <- model$used * (col(age) > 1) * surprise_memory$by_knot^pmax(age, 0)
   surprise <- model$white^2 / rep(model$dynamics$variance, each = nrow(age))
-  # Every run starts as if with two surprises of the usual size.
+  usual <- surprise_memory$knots
   walks$sd <- walks$sd *
-    sqrt((2 + rowSums(weight * surprise)) / (2 + rowSums(weight)))
+    sqrt((usual + rowSums(weight * surprise)) / (usual + rowSums(weight)))
   walks
 }
 
 # A first stage can be far easier to predict than the kernel allows. The runs
 # that were started last show how much surprise is left in it.
 first_stage_surprise <- function(model) {
-  weight <- model$used[, 1] * 0.9^(rank(-model$rows) - 1)
+  weight <- model$used[, 1] * surprise_memory$by_run^(rank(-model$rows) - 1)
   surprise <- model$white[, 1]^2 / model$dynamics$variance[1]
-  sqrt((1 + sum(weight * surprise)) / (1 + sum(weight)))
+  usual <- surprise_memory$runs
+  sqrt((usual + sum(weight * surprise)) / (usual + sum(weight)))
 }

@@ -1,115 +1,106 @@
-# What has been learned from the runs: models of their curves, costs and
-# failures. It is a function of the evidence and of the last suggestion's memo,
-# which holds the hyperparameters.
+# Learning curves behind the model interface. The law of a run's final value is
+# a Gaussian walk, with a step at each knot. A leg is the stages after one knot,
+# up to the next.
 
-# `part` is "outcome", "cost", "risk" or "survival". Each is fitted when first
-# needed, since most stages need none.
-curves_belief <- function(state, part) {
-  cached(state$cache, paste("belief", part), state$version, {
-    runs <- curve_runs(state)
-    switch(part,
-      outcome = fit_curves(state, runs, knots_of(state)),
-      cost = if (is_learned(state$terms$cost)) {
-        fit_stage_costs(state, runs, knots_of(state))
-      },
-      risk = fit_run_risk(state, runs),
-      survival = stage_survival(runs, state$problem$stages)
-    )
-  })
-}
-
-# The memo of model `name`, refitted by `fit(theta)` once its `n` observations
-# have grown enough to matter.
-refreshed_memo <- function(state, name, n, fit) {
-  memo <- state$memo[[name]]
-  if (!isTRUE(state$memo$corrections == state$corrections)) {
-    memo <- NULL
+# The stages at which curves are compared and runs are reconsidered.
+comparison_stages <- function(stages) {
+  if (stages <= knot_spacing$all) {
+    return(seq_len(stages))
   }
-  if (is.null(memo) || n >= 1.3 * memo$n) {
-    memo <- list(theta = fit(memo$theta), n = n)
+  knots <- c(1, 2, 3, round(knot_spacing$fourth * knot_spacing$growth^(0:20)))
+  c(knots[knots < stages / knot_spacing$end_gap], stages)
+}
+
+leg_of <- function(stage, knots) {
+  findInterval(stage - 1, knots) + 1
+}
+
+# `evidence` has the `inputs`, and by run its `unit`, whether its value is
+# `held`, and its curve as curves_at_knots() gives it. NULL until values have a
+# scale. The model's `rows` are the runs in it, deepest first.
+fit_curves_model <- function(evidence, past) {
+  rows <- order(-evidence$depth)[seq_len(sum(evidence$depth > 0))]
+  value <- evidence$value[rows, , drop = FALSE]
+  seen <- evidence$seen[rows, , drop = FALSE]
+  depth <- evidence$depth[rows]
+  latest <- value[cbind(seq_along(rows), depth)]
+  scale <- if (length(rows) > 1) {
+    curves_scale(latest, value[seen], evidence$held[rows])
   }
-  memo
+  if (is.null(scale)) {
+    return(NULL)
+  }
+  known <- col(value) <= depth
+  inputs <- evidence$inputs
+  data <- list(
+    unit = evidence$unit[rows, , drop = FALSE],
+    categorical = vapply(inputs, is_categorical, NA, USE.NAMES = FALSE),
+    z = replace(scale$to(value), !known, 0), known = known, seen = seen
+  )
+  memo <- past$memo
+  for (start in refit_starts(past, sum(known), curve_prior(length(inputs)))) {
+    memo <- list(theta = fit_curve_theta(data, start), n = sum(known))
+  }
+  model <- solve_curves(data, memo$theta)
+  structure(class = "curves_model", c(model, list(
+    scale = scale, rows = rows, memo = memo, guards_stop = evidence$guards_stop,
+    lengthscale = model$kernel$lengthscale, taken = data$unit[0, , drop = FALSE]
+  )))
 }
 
-# Linear above the best value, where gains are weighed against costs, and
-# logarithmic below it.
-warp <- function(units, value) {
-  gap <- (value - units$center) / units$scale
-  quantize(pmax(gap, 0) - log1p(pmax(-gap, 0)))
-}
-
-unwarp <- function(units, z) {
-  gap <- pmax.int(z, 0) - expm1(clamp(-z, 0, 300))
-  units$center + units$scale * gap
-}
-
-# NULL while all values are equal.
-warp_units <- function(curves, finished) {
-  latest <- curves$value[cbind(seq_along(curves$depth), curves$depth)]
-  center <- max(if (any(finished)) latest[finished] else latest)
-  for (values in list(latest, curves$value[curves$seen])) {
+# About the best value, in units of the median distance from it.
+curves_scale <- function(latest, all, held) {
+  center <- max(if (any(held)) latest[held] else latest)
+  for (values in list(latest, all)) {
     gap <- abs(values - center)
     gap <- gap[gap > 1e-12 * abs(center)]
     if (length(gap) > 0) {
-      scale <- stats::quantile(gap, 0.5, names = FALSE, type = 1)
-      return(list(center = center, scale = scale))
+      unit <- stats::quantile(gap, 0.5, names = FALSE, type = 1)
+      return(compressed_scale(center, unit))
     }
   }
 }
 
-# NULL until values have a scale. `rows` are the runs in the model, in order.
-fit_curves <- function(state, runs, knots) {
-  curves <- curves_at_knots(runs, knots)
-  rows <- order(-curves$depth)[seq_len(sum(curves$depth > 0))]
-  if (length(rows) < 2) {
-    return(NULL)
+# `ids` are the runs' places in the evidence, or NA for new ones. The law is the
+# `mean`, and the `sd` of each step.
+#' @export
+model_law.curves_model <- function(model, unit, ids, gradient = FALSE) {
+  model <- unclass(model)
+  row <- match(ids, model$rows)
+  new <- is.na(row)
+  walks <- run_walks(model)
+  law <- list(mean = walks$mean[row], sd = walks$sd[row, , drop = FALSE])
+  if (any(new)) {
+    walks <- new_walks(model, unit[new, , drop = FALSE], model$taken)
+    law$mean[new] <- walks$mean
+    law$sd[new, ] <- walks$sd
+    law$sd[new, 1] <- walks$sd[, 1] * first_stage_surprise(model)
   }
-  curves <- list(
-    value = curves$value[rows, , drop = FALSE], depth = curves$depth[rows],
-    seen = curves$seen[rows, , drop = FALSE]
-  )
-  units <- warp_units(curves, is_held(state, runs)[rows])
-  if (is.null(units)) {
-    return(NULL)
+  if (model$guards_stop) {
+    law$sd[, -1] <- law$sd[, -1] * late_stage_caution
   }
-  known <- col(curves$value) <= curves$depth
-  inputs <- study_domain(state)$inputs
-  data <- list(
-    unit = runs$points$unit[rows, , drop = FALSE],
-    categorical = vapply(inputs, is_categorical, NA, USE.NAMES = FALSE),
-    z = replace(warp(units, curves$value), !known, 0),
-    known = known, seen = curves$seen
-  )
-  memo <- refreshed_memo(state, "outcome", sum(known), function(theta) {
-    fit_curve_theta(data, theta %||% curve_prior(length(inputs))$centre)
+  law
+}
+
+#' @export
+model_expect.curves_model <- function(model, unit, ids) {
+  model$taken <- rbind(model$taken, unit)
+  model
+}
+
+#' @export
+model_report.curves_model <- function(model) {
+  list(lines = function() {
+    paste0(
+      "The inputs account for about ", round(100 * (1 - model$kernel$own)),
+      "% of the differences between curves; the rest is each run's own."
+    )
   })
-  c(solve_curves(data, memo$theta), units, list(rows = rows, memo = memo))
 }
 
-fit_run_model <- function(state, name, unit, y) {
-  inputs <- study_domain(state)$inputs
-  data <- gp_data(inputs, unit, y)
-  prior <- gp_prior(length(inputs), "noise")
-  memo <- refreshed_memo(state, name, length(y), function(theta) {
-    rows <- seq_len(min(length(y), most_runs_for_fitting))
-    gp_fit_theta(gp_subset(data, rows), prior, list(theta %||% prior$centre))
-  })
-  list(gp = gp_solve(data, memo$theta), memo = memo)
-}
-
-# Regression on +1 for a run that works and -1 for one that failed.
-fit_run_risk <- function(state, runs) {
-  tried <- runs$failed | runs$reached > 0
-  if (any(runs$failed) && !all(runs$failed[tried])) {
-    unit <- runs$points$unit[tried, , drop = FALSE]
-    fit_run_model(state, "risk", unit, 1 - 2 * runs$failed[tried])
-  }
-}
-
-# The chance that a run needs each stage. Half a run that never ends early
-# keeps it above zero.
-stage_survival <- function(runs, stages) {
-  ends <- tabulate(runs$reached[runs$finished], stages)
-  at_risk <- rev(cumsum(rev(tabulate(runs$reached, stages))))
-  cumprod(c(1, 1 - ends / (at_risk + 0.5)))[seq_len(stages)]
+# The chance that a run needs each stage.
+stage_survival <- function(reached, finished, stages) {
+  ends <- tabulate(reached[finished], stages)
+  at_risk <- rev(cumsum(rev(tabulate(reached, stages))))
+  cumprod(c(1, 1 - ends / (at_risk + endless_runs)))[seq_len(stages)]
 }

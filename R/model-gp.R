@@ -1,198 +1,188 @@
-# What a study has learned from its finished trials: Gaussian processes for the
-# outcome, the cost and the chance of failure. A belief is a function of the
-# evidence and of the last suggestion's memo, which holds the warm starts.
+# A Gaussian process behind the model interface. Its `noise` is the known
+# variance of a future reading.
 
-# Rounding to 1.5e-11 hides the last-bit differences between one study and the
-# same in other units, which an optimizer would otherwise magnify.
-quantize <- function(x) {
-  round(x * 2^36) / 2^36
-}
-
-quantize_ratio <- function(x) {
-  exp(quantize(log(x)))
-}
-
-standard_value <- function(units, value) {
-  quantize((value - units$center) / units$scale)
-}
-
-study_evidence <- function(state) {
-  cached(state$cache, "evidence", state$revision, {
-    domain <- study_domain(state)
-    ledger <- state$ledger
-    trial <- trials_in(state, c("done", "failed"))
-    points <- as_points(domain, trial_ids(state, trial))
-    done <- ledger$state[trial] == "done"
-    successes <- take_points(points, done)
-    se <- ledger$se[trial[done]]
-    list(
-      trial = trial, points = points, done = done, successes = successes,
-      value = state$problem$sign * ledger$value[trial[done]],
-      se = se,
-      eligible = is_allowed(domain, successes$ids),
-      noisy = !identical(state$problem$noise, 0) || any(se > 0, na.rm = TRUE)
-    )
-  })
-}
-
-study_belief <- function(state) {
-  cached(state$cache, "belief", state$revision, {
-    evidence <- study_evidence(state)
-    list(
-      outcome = fit_outcome(state, evidence),
-      cost = if (is_learned(state$terms$cost)) fit_cost(state, evidence),
-      risk = fit_risk(state, evidence)
-    )
-  })
-}
-
-belief_memo <- function(state) {
-  c(
-    lapply(study_belief(state), function(model) model$memo),
-    list(revision = state$revision, corrections = state$corrections)
-  )
-}
-
-# Returns a list of the `gp` and its `memo`: the hyperparameters, and how many
-# points they were fitted to. `shift` is added to them after the fit.
-refit <- function(state, name, data, prior, cold = FALSE, shift = 0) {
+# The memo holds the hyperparameters, and how many points they were fitted to.
+# `shift` is added to them after the fit.
+fit_gp_model <- function(data, prior, scale, past, shift = 0) {
   n <- length(data$y)
-  memo <- state$memo[[name]]
-  starts <- refit_starts(state, memo, n, prior, cold)
+  memo <- past$memo
+  starts <- refit_starts(past, n, prior)
   if (length(starts) > 0) {
-    memo <- list(theta = gp_fit_theta(data, prior, starts), n = n)
+    rows <- seq_len(if (past$seldom) min(n, curve_refits$runs) else n)
+    theta <- gp_fit_theta(gp_subset(data, rows), prior, starts)
+    memo <- list(theta = theta, n = n)
   }
-  theta <- clamp(memo$theta, prior$lower, prior$upper)
-  list(gp = gp_solve(data, theta + shift), memo = memo)
+  gp <- gp_solve(data, clamp(memo$theta, prior$lower, prior$upper) + shift)
+  structure(
+    list(gp = gp, memo = memo, scale = scale, noise = 0),
+    class = "gp_model"
+  )
 }
 
 # Where to start fitting from; nowhere if the memo's values will do.
-refit_starts <- function(state, memo, n, prior, cold) {
-  fresh <- utils::head(prior$starts, if (n > 100) 1 else Inf)
-  if (is.null(memo) || state$memo$corrections != state$corrections) {
+refit_starts <- function(past, n, prior) {
+  memo <- past$memo
+  if (past$seldom) {
+    due <- is.null(memo) || n >= curve_refits$growth * memo$n
+    return(if (due) list(memo$theta %||% prior$centre))
+  }
+  fresh <- utils::head(prior$starts, if (n > study_refits$single) 1 else Inf)
+  if (is.null(memo) || (past$cold && !past$current)) {
     return(fresh)
   }
-  if (state$memo$revision == state$revision) {
-    return(NULL)
+  settled <- n > study_refits$always && n < study_refits$growth * memo$n
+  if (!past$current && !settled) {
+    every <- study_refits$every
+    outgrown <- n <= study_refits$cold || n %/% every > memo$n %/% every
+    c(list(memo$theta), if (outgrown) fresh)
   }
-  if (cold) {
-    return(fresh)
-  }
-  if (n > 60 && n < 1.04 * memo$n) {
-    return(NULL)
-  }
-  # A warm start can stay in a mode that the data have outgrown.
-  c(list(memo$theta), if (n <= 40 || n %/% 10 > memo$n %/% 10) fresh)
 }
 
-# NULL until the outcomes have a scale. Otherwise it also holds the `center` and
-# `scale`, and two standardized variances: `reading`, the known noise of a
-# future result, and `roughness`, the unpredictable part of a noise-free one.
-fit_outcome <- function(state, evidence) {
-  problem <- state$problem
-  surrogate <- problem$surrogate
-  units <- if (length(evidence$value) > 0) {
-    standardizer(evidence$value, surrogate$variance)
-  }
-  if (is.null(units$scale)) {
+#' @export
+fit_model.gi_surrogate <- function(surrogate, evidence, past) {
+  scale <- standard_scale(evidence$value, surrogate$variance)
+  if (is.null(scale)) {
     return(NULL)
   }
-  noise <- known_noise(problem$noise, evidence$se, units$scale)
-  inputs <- study_domain(state)$inputs
+  on_scale <- function(x) if (!is.null(x)) scale$to(evidence$sign * x)
+  inputs <- evidence$inputs
+  noise <- known_noise(evidence$noise, evidence$se, scale$unit)
   data <- gp_data(
-    inputs, evidence$successes$unit, standard_value(units, evidence$value),
-    noise, surrogate$kernel,
-    if (!is.null(surrogate$mean)) {
-      standard_value(units, problem$sign * surrogate$mean)
-    }
+    inputs, evidence$unit, scale$to(evidence$value), noise, surrogate$kernel,
+    on_scale(surrogate$mean)
   )
-  nugget <- outcome_nugget(problem, evidence$noisy, units$scale)
+  nugget <- outcome_nugget(surrogate, evidence, scale$unit)
   prior <- surrogate_prior(surrogate, inputs, nugget)
   fits_roughness <- identical(nugget, "roughness")
   if (fits_roughness) {
     data$share <- roughness_shares(data$y)
   }
   widening <- 2 * c(double(length(inputs)), 1, fits_roughness)
-  full <- full_caution(state)
-  model <- refit(
-    state, "outcome", data, prior, problem$cold_refits, widening * log(full)
-  )
-  bound <- if (!is.null(problem$bound)) {
-    standard_value(units, problem$sign * problem$bound)
+  full <- full_caution(surrogate, evidence$guards_stop)
+  model <- fit_gp_model(data, prior, scale, past, widening * log(full))
+  gp <- model$gp
+  caution <- full
+  # Noisy readings can have a ceiling that their mean is far from.
+  if (full > 1 && !evidence$noisy && is.null(surrogate$caution)) {
+    caution <- earned_caution(gp, full, on_scale(evidence$bound))
   }
-  caution <- earned_caution(state, model$gp, evidence$noisy, bound)
   if (caution != full) {
-    model$gp <- gp_solve(data, model$gp$theta + widening * log(caution / full))
+    gp <- gp_solve(data, gp$theta + widening * log(caution / full))
   }
   rough <- fits_roughness || (!evidence$noisy && !is.null(surrogate$roughness))
-  numerical <- 2 * least_nugget * caution^2
-  c(model, units, list(
-    data = data, prior = prior, reading = mean(noise), bound = bound,
-    roughness = rough * max(model$gp$nugget - numerical, 0)
-  ))
+  parts <- list(
+    gp = gp, data = data, prior = prior, evidence = evidence, smooth = TRUE,
+    lengthscale = gp$lengthscale, noise = mean(noise),
+    scatter = mean(noise) + gp$nugget,
+    roughness = rough * max(gp$nugget - 2 * least_nugget * caution^2, 0)
+  )
+  replace(model, names(parts), parts)
 }
 
-# Poor results are erratic, as when training diverges, and matter little. Their
-# share of the roughness grows with their distance below the median, measured in
-# the distance from there to the best. A smooth outcome has none to share.
+# A result's share grows with its distance below the median, measured in the
+# distance from there to the best. A smooth outcome has no roughness to share.
 roughness_shares <- function(y) {
   middle <- stats::median(y)
-  shortfall <- pmax.int(middle - y, 0) / max(max(y) - middle, 0.05)
-  pmin.int(1 + 30 * shortfall^2, 1e4)
+  span <- max(max(y) - middle, roughness_growth$least_span)
+  shortfall <- pmax.int(middle - y, 0) / span
+  pmin.int(1 + roughness_growth$rate * shortfall^2, roughness_growth$most)
 }
 
-known_noise <- function(noise, se, scale) {
-  variance <- (se / scale)^2
-  given <- !is.na(variance)
-  variance[!given] <- if (any(given)) mean(variance[given]) else 0
-  if (is.numeric(noise)) {
-    variance <- variance + (noise / scale)^2
-  }
-  quantize_ratio(pmin.int(variance, 1e100))
-}
-
-outcome_nugget <- function(problem, noisy, scale) {
-  roughness <- problem$surrogate$roughness
-  if (identical(problem$noise, "fitted")) {
+outcome_nugget <- function(surrogate, evidence, unit) {
+  if (identical(evidence$noise, "fitted")) {
     "readings"
-  } else if (noisy) {
-    1e-8
-  } else if (!is.null(roughness)) {
-    quantize_ratio(max((roughness / scale)^2, least_nugget))
+  } else if (evidence$noisy) {
+    known_noise_nugget
+  } else if (!is.null(surrogate$roughness)) {
+    quantize_ratio(max((surrogate$roughness / unit)^2, least_nugget))
   } else {
-    problem$nugget
+    surrogate$preset$nugget
   }
 }
 
-fit_side_model <- function(state, name, unit, y) {
-  inputs <- study_domain(state)$inputs
-  prior <- gp_prior(length(inputs), "noise")
-  refit(state, name, gp_data(inputs, unit, y), prior)
+#' @export
+model_law.gp_model <- function(model, unit, ids, gradient = FALSE) {
+  model <- unclass(model)
+  found <- gp_predict(model$gp, unit, gradient, model$probe)
+  list(
+    mean = found$mean, variance = found$variance, shared = found$probe,
+    reading = found$variance + model$noise + model$gp$nugget,
+    d_mean = found$d_mean, d_variance = found$d_variance,
+    d_shared = found$d_probe
+  )
 }
 
-# A model of log cost, or a list of one `constant` while costs do not vary.
-fit_cost <- function(state, evidence) {
-  measured <- state$ledger$reported[evidence$trial]
-  cost <- state$ledger$cost[evidence$trial[measured]]
-  if (!any(cost > 0)) {
-    constant <- if (any(measured)) 0 else state$terms$cost$guess
-    return(list(constant = constant %||% NA_real_))
+#' @export
+model_expect.gp_model <- function(model, unit, ids) {
+  for (row in seq_len(nrow(unit))) {
+    model$gp <- gp_append(model$gp, unit[row, ], model$noise)
   }
-  positive <- cost[cost > 0]
-  floor <- max(min(positive) / 2, stats::median(positive) / 1000)
-  log_cost <- log(pmax.int(cost, floor))
-  units <- standardizer(log_cost)
-  if (is.null(units$scale)) {
-    return(list(constant = mean(cost)))
-  }
-  unit <- evidence$points$unit[measured, , drop = FALSE]
-  y <- standard_value(units, log_cost)
-  c(fit_side_model(state, "cost", unit, y), units)
+  model$expected <- model$gp$y[length(model$gp$y)]
+  model
 }
 
-# Regression on +1 for a success and -1 for a failure; NULL without both.
-fit_risk <- function(state, evidence) {
-  if (any(evidence$done) && !all(evidence$done)) {
-    fit_side_model(state, "risk", evidence$points$unit, 2 * evidence$done - 1)
+# The weights whose sum is a point's posterior covariance with the leader b:
+# k(x, b) - k(x)' K^-1 k(b) = k(x)' K^-1 e_b times b's noise variance.
+#' @export
+model_against.gp_model <- function(model, leader) {
+  noise <- gp_noise(model$gp)
+  model$probe <- gp_inverse_times(
+    model$gp, replace(0 * noise, leader, noise[leader])
+  )
+  model
+}
+
+#' @export
+model_paths.gp_model <- function(model, draws, key) {
+  paths <- gp_paths(model$gp, draws, key)
+  function(unit, ids, gradient = FALSE) path_values(paths, unit, gradient)
+}
+
+#' @export
+model_covariance.gp_model <- function(model, unit, ids) {
+  tcrossprod(gp_deviations(model$gp, unit, diag(nrow(unit))))
+}
+
+#' @export
+model_of_best.gp_model <- function(model, size) {
+  gp <- model$gp
+  rows <- utils::head(order(gp$y, decreasing = TRUE), size)
+  inner <- standard_scale(gp$y[rows])
+  if (length(rows) == length(gp$y) || is.null(inner)) {
+    return(model)
   }
+  data <- gp_subset(gp, rows)
+  data$y <- inner$to(data$y)
+  data$noise <- data$noise / inner$unit^2
+  data$mean <- NA_real_
+  gp <- gp_solve(data, gp_fit_theta(data, model$prior, list(model$memo$theta)))
+  scale <- linear_scale(
+    model$scale$from(inner$center), model$scale$unit * inner$unit
+  )
+  parts <- list(gp, gp$lengthscale, scale, rows)
+  replace(model, c("gp", "lengthscale", "scale", "rows"), parts)
+}
+
+# What the last result did, with the hyperparameters held: the model `before`
+# it, the `shift` of the best mean, the `spread` of the new leader against the
+# old, and the `divergence` of the posterior. NULL if it is the only result.
+last_result_effect <- function(model) {
+  after <- model$gp
+  last <- length(after$y)
+  if (last == 1) {
+    return(NULL)
+  }
+  before <- gp_solve(gp_subset(after, -last), after$theta)
+  leaders <- c(which.max(gp_fitted(after)), which.max(gp_fitted(before)))
+  root <- gp_deviations(after, after$x[leaders, , drop = FALSE], diag(2))
+  guess <- gp_predict(before, after$x[last, , drop = FALSE])
+  v <- guess$variance
+  noise <- gp_noise(after)[last]
+  list(
+    before = replace(model, c("gp", "rows"), list(before, seq_len(last - 1))),
+    shift = max(gp_fitted(after)) - max(gp_fitted(before)),
+    spread = sqrt(sum((root[1, ] - root[2, ])^2)),
+    divergence = 0.5 * (log1p(v / noise) - v / (v + noise) +
+      v * (after$y[last] - guess$mean)^2 / (v + noise)^2)
+  )
 }

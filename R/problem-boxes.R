@@ -25,7 +25,7 @@ board_rows <- function(board, rows) {
 live_board <- function(state) {
   shelf <- box_shelf(state)
   kept <- state$cache$board
-  basis <- list(length(state$amendments), state$moves)
+  basis <- list(length(state$amendments), state$moves, state$terms$lambda)
   fresh <- !identical(kept$basis, basis)
   changed <- if (fresh) {
     seq_along(shelf$boxes)
@@ -50,25 +50,10 @@ live_board <- function(state) {
   board
 }
 
-# The rule's score for each box in each game, given the `best` prize in hand.
-box_scores <- function(rule, state, board, best, step) {
-  if (inherits(rule, "gi_acq_pbgi")) {
-    return(board$index)
-  }
-  if (inherits(rule, "gi_acq_custom")) {
-    return(custom_box_scores(rule, state, board, best, step))
-  }
-  score <- log_improvements(box_shelf(state)$boxes, board, best)
-  if (inherits(rule, "gi_acq_eipc")) {
-    score <- score - log(pmax(board$to_end, 1e-300))
-  }
-  score
-}
-
 log_improvements <- function(boxes, board, best) {
-  # With nothing in hand, any prize improves on one below them all.
   if (any(best == -Inf)) {
-    best[best == -Inf] <- min(board$mean - 10 * board$sd, na.rm = TRUE)
+    lowest <- board$mean - hopeless_sds * board$sd
+    best[best == -Inf] <- min(lowest, na.rm = TRUE)
   }
   score <- board$mean
   score[] <- .Call(
@@ -85,95 +70,122 @@ log_improvements <- function(boxes, board, best) {
   score
 }
 
-custom_box_scores <- function(rule, state, board, best, step) {
-  sign <- state$problem$sign
-  score <- board$index
-  for (game in seq_along(best)) {
-    open <- which(board$index[game, ] > -Inf)
-    points <- list(
-      box = box_shelf(state)$names[open], .mean = sign * board$mean[game, open],
-      .sd = board$sd[game, open], .cost = board$cost[game, open],
-      .index = sign * board$index[game, open]
-    )
-    score[game, open] <- custom_scores(
-      rule, points, sign, if (best[game] > -Inf) best[game] else NA_real_,
-      state$terms$lambda, step, c(state$problem$seed, 3, step, game)
-    )
-  }
-  score
-}
-
-na_if_none <- function(x) {
-  if (x > -Inf) x else NA_real_
-}
-
-# The boxes that could be tried now, and the best prize in hand.
-box_choices <- function(state) {
-  board <- live_board(state)
-  busy <- trial_ids(state, state$pending)$box
+# Of the prizes in the `cells` of a board, against the cost of finishing. `best`
+# is each game's prize in hand.
+board_forecast <- function(state, board, best, cells) {
+  boxes <- box_shelf(state)$boxes
+  box <- (cells - 1L) %/% length(best) + 1L
   list(
-    board = board, index = replace(board$index, busy, -Inf),
-    best = max(board$prize, box_shelf(state)$fallback)
+    mean = board$mean[cells], sd = board$sd[cells], spread = board$sd[cells],
+    cost = board$cost[cells], log_cost = log(board$to_end[cells]),
+    ids = function() list(box = box), index = function() board$index[cells],
+    log_gain = function() log_improvements(boxes, board, best)[cells],
+    quantile = function(uniform) {
+      prize <- board$mean[cells] + board$sd[cells] * stats::qnorm(uniform)
+      for (k in which(!vapply(boxes, is_walk, NA)[box])) {
+        lottery <- boxes[[box[k]]]
+        chances <- box_chances(lottery, board$at[cells[k]])
+        prize[k, ] <- lottery$values[pick_by_chance(chances, uniform[k, ])]
+      }
+      prize
+    }
   )
 }
 
+# The options are the boxes that are neither finished nor busy. The view also
+# holds the `board`, and in a batch the `queue` of boxes to come.
 #' @export
-problem_outlook.boxes_problem <- function(state) {
-  choices <- box_choices(state)
-  sign <- state$problem$sign
-  fires <- function(index) {
-    view$margin <- index - choices$best
-    stop_fires(state$problem$stopping, state, view)
-  }
-  top <- max(choices$index)
-  affordable <- choices$board$cost <= max(budget_left(state), 0)
-  top_affordable <- max(choices$index[which(affordable)], -Inf)
-  view <- list(
-    best = sign * na_if_none(choices$best), index = sign * na_if_none(top),
-    margin = na_if_none(top) - choices$best, lambda = state$terms$lambda
+problem_view.boxes_problem <- function(state, ...) {
+  board <- live_board(state)
+  shelf <- box_shelf(state)
+  held <- max(board$prize, shelf$fallback)
+  index <- replace(board$index, trial_ids(state, state$pending)$box, -Inf)
+  view <- new_view(
+    state, na_if_none(held), c(state$problem$seed, 3, state$steps, 1),
+    board = board, open = shelf$ties[index[shelf$ties] > -Inf], target = held,
+    size = length(index), scale = plain_scale, stage = "search",
+    held = list(mean = held, spread = 0)
   )
-  view$reason <- if (top == -Inf) {
-    if (length(state$pending) > 0) "waiting" else "exhausted"
-  } else if (fires(top)) {
-    "converged"
-  } else if (top_affordable == -Inf ||
-    (top_affordable < top && fires(top_affordable))) {
-    "budget"
-  } else {
-    "continue"
-  }
+  view$left <- max(view$left, 0)
   view
 }
 
 #' @export
-problem_propose.boxes_problem <- function(state, n) {
-  choices <- box_choices(state)
-  cost <- choices$board$cost
-  left <- max(budget_left(state), 0)
-  ties <- box_shelf(state)$ties
-  open <- ties[choices$index[ties] > -Inf & cost[ties] <= left]
-  if (length(open) == 0) {
-    return(NULL)
+view_options.boxes_problem <- function(view, ...) {
+  c(view, reason = if (length(view$open) == 0) waiting_or(view, "exhausted"))
+}
+
+affordable_boxes <- function(view) {
+  view$open[view$board$cost[view$open] <= view$left]
+}
+
+# The box at `place` in a `queue`, or the first after it that the budget covers.
+box_pick <- function(view, queue, place = 1) {
+  while (place <= length(queue) && view$board$cost[queue[place]] > view$left) {
+    place <- place + 1
   }
-  score <- box_scores(
-    state$problem$acquisition, state, choices$board, choices$best, state$steps
-  )
-  chosen <- integer()
-  for (box in open[order(-score[open])]) {
-    if (cost[box] <= left) {
-      chosen <- c(chosen, box)
-      left <- left - cost[box]
-    }
-    if (length(chosen) == n) {
-      break
-    }
+  if (place <= length(queue)) {
+    box <- queue[place]
+    index <- view$board$index[box]
+    list(
+      ids = list(box = box), cost = view$board$cost[box], phase = "search",
+      index = index, margin = index - view$target, queue = queue, place = place
+    )
   }
-  index <- choices$index[chosen]
+}
+
+#' @export
+options_top.boxes_problem <- function(options, lambda, ...) {
+  ranked <- options$open[order(-options$board$index[options$open])]
+  index <- options$board$index[ranked[1]]
+  pick <- box_pick(options, ranked)
   list(
-    ids = list(box = chosen), group = seq_along(chosen),
-    expected = cost[chosen], worth = index > choices$best,
-    index = state$problem$sign * index, phase = "search"
+    index = index, margin = index - options$target, lambda = lambda,
+    pick = pick, within = if (isTRUE(pick$index < index)) pick["margin"]
   )
+}
+
+#' @export
+options_forecast.boxes_problem <- function(options, points = NULL) {
+  boxes <- which(options$board$index > -Inf)
+  c(
+    board_forecast(options$state, options$board, options$target, boxes),
+    list(order = match(affordable_boxes(options), boxes))
+  )
+}
+
+#' @export
+options_take.boxes_problem <- function(options, found) {
+  box_pick(options, found$forecast$ids()$box[found$ranked])
+}
+
+# No box tells of another, so one ranking serves a whole batch.
+#' @export
+view_claim.boxes_problem <- function(view, pick, options) {
+  view$last <- pick
+  view
+}
+
+#' @export
+view_plan.boxes_problem <- function(view) {
+  if (!is.null(view$last)) {
+    pick <- box_pick(view, view$last$queue, view$last$place + 1)
+    view$stage <- "planned"
+    c(view, if (is.null(pick)) list(reason = "budget") else list(pick = pick))
+  }
+}
+
+#' @export
+options_game.boxes_problem <- function(options) {
+  structure(list(state = options$state), class = "box_game")
+}
+
+#' @export
+problem_values.boxes_problem <- function(state) {
+  prize <- live_board(state)$prize
+  done <- rev(trials_in(state, "done"))
+  box <- which(prize > -Inf)
+  list(value = prize[box], trial = done[match(box, trial_ids(state, done)$box)])
 }
 
 #' @export
@@ -186,4 +198,9 @@ problem_best.boxes_problem <- function(state, n) {
     ids = list(box = box[best]), value = state$problem$sign * prize[best],
     se = double(length(best))
   )
+}
+
+#' @export
+problem_cost.boxes_problem <- function(state, ids) {
+  live_board(state)$cost[ids$box]
 }

@@ -5,40 +5,41 @@
 #   until, index     the leg's last stage, and the run's index before it
 # and the `revision` at which it was drawn up.
 
-# The rows of `options` that follow the top one: a leg for every 15 runs so far,
-# and together at most a twentieth of what is spent or of what is left.
-followers <- function(view, options, top) {
-  model <- curves_belief(view$state, "outcome")
+# The rows that follow the top one.
+followers <- function(options, top) {
+  model <- curves_model(options$state)
+  field <- options$field
   ranked <- union(top$row, order(top$rough, decreasing = TRUE))
-  ranked <- utils::head(ranked, length(model$rows) %/% 15)
-  leg <- leg_of(options$reached[ranked] + 1, knots_of(view$state))
-  paid <- cumsum(options$legs[cbind(ranked, leg)])
-  ranked <- ranked[which(paid <= min(view$state$spent, view$left) / 20)]
+  ranked <- utils::head(ranked, length(model$rows) %/% agenda_size$runs)
+  leg <- leg_of(field$reached[ranked] + 1, options$knots)
+  paid <- cumsum(field$legs[cbind(ranked, leg)])
+  most <- min(options$state$spent, options$left) / agenda_size$parts
+  ranked <- ranked[which(paid <= most)]
   if (length(ranked) < 2) {
     return(integer())
   }
   # Close neighbours would tell the same story.
-  unit <- options$points$unit[ranked, , drop = FALSE]
-  apart <- as.matrix(stats::dist(t(t(unit) / model$kernel$lengthscale)))
-  ranked[colSums(apart < 0.2 & upper.tri(apart)) == 0][-1]
+  unit <- field$points$unit[ranked, , drop = FALSE]
+  apart <- as.matrix(stats::dist(t(t(unit) / model$lengthscale)))
+  ranked[colSums(apart < agenda_size$apart & upper.tri(apart)) == 0][-1]
 }
 
-new_agenda <- function(view, options, index) {
+new_agenda <- function(view, field, index) {
   knots <- knots_of(view$state)
-  new <- is.na(options$run)
-  options$number[new] <- view$number - 1 + seq_len(sum(new))
+  new <- is.na(field$run)
+  field$number[new] <- view$number - 1 + seq_len(sum(new))
   list(
-    ids = unname(option_ids(options)), index = index,
-    until = knots[leg_of(options$reached + 1, knots)],
+    ids = unname(stage_ids(field)), index = index,
+    until = knots[leg_of(field$reached + 1, knots)],
     revision = view$state$revision
   )
 }
 
 # The agenda's next stage, if nothing has happened but what it asked for. What
 # is paid only raises a run's index, so the old one is a safe guide.
-plan_from_agenda <- function(view) {
+agenda_pick <- function(view) {
   state <- view$state
-  agenda <- state$memo$agenda
+  agenda <- view$agenda
   if (is.null(agenda) || length(state$pending) > 0) {
     return(NULL)
   }
@@ -51,19 +52,18 @@ plan_from_agenda <- function(view) {
   if (is.na(due) || done != state$revision - agenda$revision) {
     return(NULL)
   }
-  pick <- if (is.na(run[due])) {
+  field <- if (is.na(run[due])) {
     fresh <- as_points(view$domain, config_ids(take_rows(ids, due)))
-    list_options(view, integer(), fresh)
+    new_field(view, integer(), fresh)
   } else {
-    list_options(view, run[due])
+    new_field(view, run[due])
   }
   index <- agenda$index[due]
-  margin <- index - value_in_hand(view)
+  margin <- index - view$in_hand
   priced <- !is.null(state$terms$lambda)
-  if (fits_budget(view, pick$cost) && (margin > 0 || !priced)) {
-    list(
-      pick = pick, phase = "search", index = index, margin = margin,
-      own_index = index, lambda = state$memo$lambda, resumed = TRUE
-    )
+  if (fits_budget(view, field$cost) && (margin > 0 || !priced)) {
+    c(stage_pick(field, 1, "search"), list(
+      index = index, margin = margin, lambda = state$memo$lambda, resumed = TRUE
+    ))
   }
 }

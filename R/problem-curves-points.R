@@ -1,11 +1,6 @@
 # How the stages of runs pass to and from users.
 
 #' @export
-problem_present.curves_problem <- function(state, ids) {
-  show_ids(study_domain(state)$inputs, ids)
-}
-
-#' @export
 problem_identify.curves_problem <- function(state, data, arg) {
   domain <- study_domain(state)
   ids <- identify_points(domain, data, arg)
@@ -113,20 +108,7 @@ problem_amend.curves_problem <- function(state, terms, add, exclude) {
     whole_rows <- is.data.frame(exclude) || length(exclude) == 1
     exclude <- if (!whole_rows) exclude[names(exclude) != ".run"]
   }
-  # Costs take more forms here, so the study's method must not see new ones.
-  domain <- study_domain(state)
-  change <- problem_amend.study_problem(state, list(cost = 1), add, exclude)
-  amendment <- change$amendment
-  amendment$runs <- barred
-  if (!is.null(add) && !"cost" %in% names(terms)) {
-    terms$cost <- extend_costs(state$terms$cost, length(domain$key), add)
-  }
-  if ("cost" %in% names(terms)) {
-    amendments <- c(state$amendments, list(amendment))
-    terms$cost <- check_stage_cost(
-      terms$cost, new_domain(state$problem$space, amendments),
-      state$problem$stages
-    )
-  }
-  list(terms = terms, amendment = amendment)
+  change <- problem_amend.study_problem(state, terms, add, exclude)
+  change$amendment$runs <- barred
+  change
 }

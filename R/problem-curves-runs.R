@@ -7,19 +7,8 @@
 #   cells     the `run` (a position above), `stage`, `trial` and `worth` of each
 #             value, in order of run and stage
 
-# The stages at which curves are compared and runs are reconsidered. Curves
-# change on the scale of log time, so little is lost between them.
-comparison_stages <- function(stages) {
-  if (stages <= 8) {
-    return(seq_len(stages))
-  }
-  knots <- c(1, 2, 3, round(5.2 * 1.5^(0:20)))
-  c(knots[knots < stages / 1.15], stages)
-}
-
-knots_of <- function(state) {
-  comparison_stages(state$problem$stages)
-}
+most_runs <- 2000
+most_curve_stages <- 10000
 
 config_ids <- function(ids) {
   ids[seq_len(length(ids) - 2)]
@@ -152,9 +141,10 @@ is_held <- function(state, runs) {
 # The runs to recommend, best first.
 rank_runs <- function(state, runs) {
   held <- which(is_held(state, runs))
-  if (length(held) > 0) {
-    return(held[order(-runs$value[held])])
-  }
+  if (length(held) > 0) held[order(-runs$value[held])] else furthest_runs(runs)
+}
+
+furthest_runs <- function(runs) {
   begun <- which(is_live(runs) & runs$reached > 0)
   begun[order(-runs$reached[begun], -runs$value[begun])]
 }
@@ -188,4 +178,29 @@ curves_at_knots <- function(runs, knots) {
 
 next_run_number <- function(state) {
   max(0, trial_ids(state, seq_len(state$trials))$.run) + 1
+}
+
+# The models -------------------------------------------------------------------
+# Each is fitted when first needed, since most stages need none.
+
+curves_model <- function(state) {
+  cached(state$cache, "outcome", state$version, {
+    runs <- curve_runs(state)
+    evidence <- c(curves_at_knots(runs, knots_of(state)), list(
+      inputs = study_domain(state)$inputs, unit = runs$points$unit,
+      held = is_held(state, runs), guards_stop = !is.null(state$terms$lambda)
+    ))
+    fit_curves_model(evidence, past_fit(state, "outcome"))
+  })
+}
+
+curves_risk <- function(state) {
+  cached(state$cache, "risk", state$revision, {
+    runs <- curve_runs(state)
+    tried <- runs$failed | runs$reached > 0
+    fit_risk_model(
+      study_domain(state)$inputs, runs$points$unit[tried, , drop = FALSE],
+      !runs$failed[tried], past_fit(state, "risk")
+    )
+  })
 }

@@ -20,57 +20,55 @@ finishing_charge <- function(belief) {
   pmin.int(lambda * belief$price * (belief$end - belief$claimed), 1e300)
 }
 
-# The arms that meet the goal, as far as is known. There are fewer than `top`
-# until that many have a score.
-chosen_arms <- function(belief, charge = finishing_charge(belief)) {
+# There are fewer than `top` until that many have a score.
+#' @export
+chosen_arms.pooled_race <- function(belief) {
   problem <- belief$problem
-  merit <- if (problem$exact) belief$merit - charge else belief$merit
+  merit <- belief$merit
+  if (problem$exact) {
+    merit <- merit - finishing_charge(belief)
+  }
   if (problem$top > 1) {
     arms <- order(-merit, belief$tie_place)[seq_len(problem$top)]
     return(arms[merit[arms] > -Inf])
   }
   if (!is.null(problem$within)) {
-    near <- merit >= max(merit) - problem$within - 1e-12 * belief$width
+    near <- merit >= max(merit) - problem$within - 1e-12 * diff(problem$range)
     merit[!near | belief$price > min(belief$price[near])] <- -Inf
   }
   arm <- top_arm(belief, merit)
   arm[merit[arm] > -Inf]
 }
 
-# A budget that is small for the number of arms goes further in short first
-# looks. They grow with what an arm has had.
-first_look <- function(state, belief) {
-  batch <- belief$problem$batch
-  if (!is.null(state$terms$lambda)) {
-    return(batch)
-  }
-  each <- state$terms$budget / belief$usual_price / length(belief$price)
-  max(min(floor(each / 3), batch), 1)
-}
-
 look_size <- function(belief, arms) {
   batch <- belief$problem$batch
-  size <- pmax.int(belief$claimed[arms] %/% 2, belief$first_look)
+  size <- pmax.int(belief$claimed[arms] %/% look_parts$later, belief$first_look)
   pmin.int(size + batch * belief$troubled[arms], batch)
 }
 
-arm_reach <- function(belief, arms, lambda, side) {
-  claimed <- belief$claimed[arms]
-  offers <- list(
+arm_reach <- function(belief, arms, lambda, side, more = 0) {
+  claimed <- belief$claimed[arms] + more
+  pooled_reach(belief$model, arms, side = side, list(
     pending = claimed - belief$count[arms],
     left = (belief$end[arms] - claimed) * belief$alive[arms],
     batch = as.double(look_size(belief, arms)),
-    cost = lambda * belief$price[arms] / belief$width
-  )
-  slots <- belief$roster$rank[arms]
-  belief$width * .Call(ffi_race_reach, belief$model, slots, offers, side)
+    cost = lambda * belief$price[arms]
+  ))
 }
 
-# Every arm's reach upward. One copy is kept for the race's own lambda, and one
-# for the latest lower one.
-upward_reach <- function(belief, level) {
-  slot <- if (level == 0) "reach" else "deeper_reach"
-  key <- c(belief$lambda / 2^level, belief$first_look)
+#' @export
+arm_bonuses.pooled_race <- function(belief, arms, lambda, more = 0) {
+  if (all(more == 0)) {
+    return(upward_reach(belief, lambda)[arms])
+  }
+  arm_reach(belief, arms, lambda, 1L, more)
+}
+
+# Every arm's reach upward. One copy is kept for the user's lambda, and one for
+# the latest other one.
+upward_reach <- function(belief, lambda) {
+  slot <- if (identical(lambda, belief$given_lambda)) "reach" else "paced_reach"
+  key <- c(lambda, belief$first_look)
   kept <- belief[[slot]]
   if (!identical(kept$key, key)) {
     kept <- list(key = key, clock = -1, reach = double(length(belief$rated)))
@@ -84,20 +82,19 @@ upward_reach <- function(belief, level) {
   kept$reach
 }
 
-# The liveliest contest that scores of the `open` arms could settle, with lambda
-# halved `level` times: the `arm` to score, the rival's `index`, and its
-# `margin` over the value to beat. `arm` may be one that is not open.
-best_contest <- function(belief, open, level) {
+# The liveliest contest that scores of the `open` arms could settle: the `arm`
+# to score, which may not be open, the rival's `index`, and its `margin` over
+# the value to beat.
+best_contest <- function(belief, open, lambda) {
   problem <- belief$problem
-  lambda <- belief$lambda / 2^level
   charge <- finishing_charge(belief)
   field <- list(
     value = if (problem$exact) belief$mean - charge else belief$mean,
-    reach = upward_reach(belief, level), open = open, lambda = lambda,
+    reach = upward_reach(belief, lambda), open = open, lambda = lambda,
     claimed = belief$claimed, price = as.double(belief$price),
     tie_place = belief$tie_place, entry_fee = lambda * belief$first_look
   )
-  chosen <- chosen_arms(belief, charge)
+  chosen <- chosen_arms.pooled_race(belief)
   rivals <- replace(belief$alive, chosen, FALSE)
   if (length(chosen) < problem$top && any(rivals & open)) {
     return(fill_vacancy(field, rivals & open))

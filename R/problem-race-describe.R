@@ -1,26 +1,48 @@
 # A race in words, for print() and summary().
 
 #' @export
-problem_describe.race_problem <- function(state) {
+problem_describe.race_problem <- function(state, outlook) {
   belief <- race_belief(state)
-  pooled <- belief$pooled
+  problem <- belief$problem
+  words <- race_words(belief, outlook)
   list(
     title = paste0(
       "A race of ", count_of(length(belief$price), "arm"), " on ",
-      count_of(belief$items, "item"), ", for ", describe_goal(state$problem),
-      "."
+      count_of(belief$items, "item"), ", for ", describe_goal(problem), "."
     ),
-    unit = "score",
-    notes = c(
-      if (pooled) describe_choice(belief), describe_saving(state),
-      describe_losses(belief)
-    ),
-    evidence = if (pooled) {
-      describe_contest(state, belief)
+    unit = "score", evidence = words$evidence,
+    notes = c(words$choice, describe_saving(state), describe_losses(belief)),
+    details = function() describe_race_method(belief, words)
+  )
+}
+
+# What each kind of race has to say for itself.
+race_words <- function(belief, outlook) UseMethod("race_words", belief$kind)
+
+#' @export
+race_words.pooled_race <- function(belief, outlook) {
+  list(
+    choice = describe_choice(belief), batch = "up to ",
+    evidence = describe_contest(belief, outlook)
+  )
+}
+
+# The published stop compares the index with a finished arm, not with the best.
+#' @export
+race_words.independent_race <- function(belief, outlook) {
+  finished <- belief$by_final$top()
+  outlook$best <- belief$problem$sign * finished
+  list(
+    evidence = if (is.na(outlook$margin) || belief$recommends) {
+      NULL
+    } else if (finished == -Inf) {
+      "No arm has been scored on every item yet."
     } else {
-      describe_race_margin(state)
+      compare_index(outlook, "the best finished arm's score")
     },
-    details = function() describe_race_method(belief)
+    features = if (!is.null(belief$problem$features)) {
+      "Features: not used, since this method takes arms to be independent."
+    }
   )
 }
 
@@ -77,8 +99,7 @@ describe_bargain <- function(belief, pick) {
   )
 }
 
-describe_contest <- function(state, belief) {
-  view <- outlook(state)
+describe_contest <- function(belief, view) {
   problem <- belief$problem
   if (is.na(view$margin)) {
     return(NULL)
@@ -105,7 +126,7 @@ describe_contest <- function(state, belief) {
   )
 }
 
-describe_race_method <- function(belief) {
+describe_race_method <- function(belief, words) {
   problem <- belief$problem
   c(
     paste0("Next arm: ", problem$acquisition$label, "."),
@@ -115,15 +136,13 @@ describe_race_method <- function(belief) {
     } else {
       paste0("Prior: ", describe_prior(belief$roster), ".")
     },
-    if (!belief$pooled && !is.null(problem$features)) {
-      "Features: not used, since this method takes arms to be independent."
-    },
+    words$features,
     paste0(
       "Scores: from ", problem$range[1], " to ", problem$range[2],
       if (!isTRUE(problem$learns_noise)) {
         paste0(", with noise of sd ", format_number(problem$noise))
       },
-      ", in batches of ", if (belief$pooled) "up to ", problem$batch,
+      ", in batches of ", words$batch, problem$batch,
       ". The target is the ", problem$target, " mean."
     ),
     if (isTRUE(problem$learns_noise)) describe_learned_noise(belief)
@@ -131,18 +150,15 @@ describe_race_method <- function(belief) {
 }
 
 describe_learned_prior <- function(belief) {
-  variance <- .Call(ffi_race_variances, belief$model)[-c(1, 3)]
-  source <- c(".own", belief$term_names)
-  share <- vapply(split(variance, match(source, source)), sum, 0)
-  names <- unique(source)
-  names <- ifelse(names == ".price", "price", format_value(names))
+  share <- variance_shares(belief$model)
+  names <- ifelse(names(share) == ".price", "price", format_value(names(share)))
   names[1] <- "each arm alone"
   shown <- order(-share)[seq_len(min(length(share), 6))]
   paste0(
     "Prior: learned from the arms, within the range of the scores.",
     if (length(share) > 1 && sum(belief$count > 0) > 1) {
       paste0(" Their differences are put down to ", paste0(
-        names[shown], " (", round(100 * share[shown] / sum(share)), "%)",
+        names[shown], " (", round(100 * share[shown]), "%)",
         collapse = ", "
       ), ".")
     }
@@ -150,7 +166,8 @@ describe_learned_prior <- function(belief) {
 }
 
 describe_learned_noise <- function(belief) {
-  noise <- belief$width * race_targets(belief, which(belief$count > 0))$noise
+  model <- belief$model
+  noise <- model$width * race_targets(model, which(belief$count > 0))$noise
   paste0(
     "Items: all arms take them in one order, and their difficulty is removed.",
     if (length(noise) > 0) {
@@ -185,17 +202,4 @@ describe_losses <- function(belief) {
       paste0("Left out for failing: ", count_of(left_out, "cell"), ".")
     }
   )
-}
-
-# The default stop compares the index with a finished arm, not with the best.
-describe_race_margin <- function(state) {
-  view <- outlook(state)
-  if (is.na(view$margin) || !race_belief(state)$natural) {
-    return(NULL)
-  }
-  if (view$target == -Inf) {
-    return("No arm has been scored on every item yet.")
-  }
-  view$best <- state$problem$sign * view$target
-  compare_index(view, "the best finished arm's score")
 }

@@ -1,24 +1,6 @@
 # Successive rejects and successive halving. In each phase every survivor is
 # scored up to a quota, on items in one shared order, and then the worst go.
 
-#' @rdname race_baselines
-#' @export
-acq_successive_rejects <- function() {
-  new_race_rule(
-    "successive_rejects", "synchronized successive rejects",
-    synchronized = TRUE, parent = "gi_acq_elimination"
-  )
-}
-
-#' @rdname race_baselines
-#' @export
-acq_successive_halving <- function() {
-  new_race_rule(
-    "successive_halving", "successive halving",
-    synchronized = TRUE, parent = "gi_acq_elimination"
-  )
-}
-
 #' @export
 race_check.gi_acq_elimination <- function(rule, terms, arms, items) {
   if (is.infinite(terms$budget)) {
@@ -85,7 +67,7 @@ race_plan.gi_acq_elimination <- function(rule, state, belief) {
 }
 
 #' @export
-race_scores.gi_acq_elimination <- function(rule, state, belief, draw) {
+race_scores.gi_acq_elimination <- function(rule, state, belief, key) {
   score <- -belief$claimed
   score[belief$claimed >= belief$plan$quota] <- NA
   replace(score, belief$plan$dropped, NA)

@@ -5,17 +5,6 @@ low_rank_rounds <- 10L
 low_rank_ridge <- 0.1
 low_rank_dropout <- 0.05
 
-#' @rdname race_baselines
-#' @export
-acq_ucb_e_lrf <- function(ensemble = 64, warmup = 0.05, eta = 5) {
-  new_race_rule(
-    "ucb_e_lrf", "the largest low-rank upper bound (UCB-E-LRF)",
-    ensemble = check_count(ensemble, "ensemble", 2, 1000),
-    warmup = check_number(warmup, "warmup", 0, 1),
-    eta = check_number(eta, "eta", 0, 1000)
-  )
-}
-
 #' @export
 race_check.gi_acq_ucb_e_lrf <- function(rule, terms, arms, items) {
   check_limit(
@@ -31,7 +20,7 @@ warmup_left <- function(rule, belief) {
 }
 
 #' @export
-race_scores.gi_acq_ucb_e_lrf <- function(rule, state, belief, draw) {
+race_scores.gi_acq_ucb_e_lrf <- function(rule, state, belief, key) {
   left <- warmup_left(rule, belief)
   if (any(left > 0)) {
     return(replace(left, left <= 0, NA))

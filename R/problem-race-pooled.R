@@ -1,107 +1,126 @@
-# From the default preset's contests to its outlook and its suggestions.
+# The default race, which is decided by contests. Its belief also holds
+#   folded      how many scores the model has, and after how many corrections
+#   rated       by arm: the `clock` when it last changed
+#   first_look  how many items an arm gets at first
 
-# With only a budget, lambda starts where all of it is worth this share of the
-# range of the scores.
-budget_worth <- 0.05
-deepest_level <- 40
-
-contest_outlook <- function(state, belief) {
-  problem <- belief$problem
-  terms <- state$terms
-  belief$lambda <- terms$lambda %||%
-    max(budget_worth * belief$width / terms$budget, 1e-250)
-  belief$first_look <- first_look(state, belief)
-  level <- state$memo$level %||% 0
-  left <- budget_left(state)
-  open <- belief$open
-  offer <- next_contest(state, belief, left, level, 1)
-  level <- offer$level %||% level
-  judged_at <- if (is.null(terms$lambda)) level else 0
-  verdict <- if (!any(open)) {
-    list(index = NA_real_, margin = NA_real_)
-  } else if (isTRUE(offer$unhindered)) {
-    offer
-  } else {
-    finish_winner(belief, best_contest(belief, open, judged_at), open, Inf)
+#' @export
+update_arms.pooled_race <- function(belief, state, arms) {
+  changed <- fold_scores(state, belief)
+  if (length(changed) > 0) {
+    law <- arm_law(belief$model, changed, belief$total[changed], NULL)
+    set_columns(belief, changed, law)
   }
-  view <- list(
-    best = problem$sign * race_leader(belief)$value,
-    index = problem$sign * if (belief$priced) verdict$index else NA_real_,
-    margin = verdict$margin, lambda = belief$lambda / 2^judged_at,
-    offer = offer, memo = list(level = level)
+  rate_arms.pooled_race(belief, unique(c(arms, changed)))
+  budget <- state$terms$budget
+  belief$first_look <- batch <- belief$problem$batch
+  if (is.null(belief$given_lambda)) {
+    each <- budget / belief$usual_price / length(belief$price)
+    belief$first_look <- max(min(floor(each / look_parts$first), batch), 1)
+  }
+  worth <- pooled_ladder$worth * belief$model$width
+  start <- max(worth / budget, 1e-250)
+  belief$ladder <- c(pooled_ladder, start = start, floored = TRUE)
+}
+
+#' @export
+rate_arms.pooled_race <- function(belief, arms) {
+  note_arms(belief, arms, list(mean = belief$mean[arms], sd = belief$sd[arms]))
+  belief$clock <- belief$clock + 1
+  poke(belief, "rated", arms, belief$clock)
+}
+
+# Gives the model the scores that it lacks, and returns the arms that changed.
+# If any that it has were since mended or replaced, it starts again.
+fold_scores <- function(state, belief) {
+  new <- if (!is.null(belief$model)) arrivals(state, belief$version)
+  total <- c(sum(belief$count), state$corrections)
+  if (is.null(new) || any(belief$folded + c(length(new$trial), 0) != total)) {
+    start_pooled_model(belief)
+    new <- arrivals(state, 0L)
+    first <- order(new$trial)
+    cell <- state$ids[["1"]] * (most_items + 1) + state$ids[["2"]]
+    new <- take_rows(new, first[!duplicated(cell[new$trial[first]])])
+  } else if (length(new$trial) == 0) {
+    return(integer())
+  }
+  belief$folded <- total
+  add_scores(
+    belief$model, new$version, state$ids[["1"]][new$trial],
+    belief$item_rank[state$ids[["2"]][new$trial]],
+    belief$problem$sign * state$ledger$value[new$trial]
   )
-  view$reason <- contest_reason(state, view)
-  view
 }
 
-contest_reason <- function(state, view) {
-  if (is.na(view$margin)) {
-    return(if (length(state$pending) > 0) "waiting" else "exhausted")
-  }
-  rule <- state$problem$stopping
-  if (stop_fires(rule, state, view)) {
-    return("converged")
-  }
-  # Would the rule go on, if it saw only the arms that the budget can pay for?
-  affordable <- !is.null(view$offer) &&
-    (view$offer$worth || inherits(rule, "gi_stop_custom") ||
-      !stop_fires(rule, state, view$offer))
-  if (affordable) "continue" else "budget"
+start_pooled_model <- function(belief) {
+  problem <- belief$problem
+  prior <- belief$roster
+  prior$mean <- belief$prior_mean
+  prior$price <- if (!belief$learned) belief$price
+  belief$model <- new_pooled_model(
+    prior, problem$sign * problem$range, belief$items,
+    problem$target == "finite", if (!problem$learns_noise) problem$noise
+  )
+  belief$rated <- double(length(prior$mean))
+  belief$clock <- belief$clock %||% 0
 }
 
-# The next batch that `left` can pay for some of, or NULL. It is the `draw`th
-# suggestion of this call.
-next_contest <- function(state, belief, left, level, draw) {
-  open <- belief$open
-  if (is.finite(left)) {
-    open <- open & affordable_arms(belief, left)
-  }
-  while (any(open)) {
-    choice <- choose_contest(state, belief, open, left, level)
-    arm <- choice$arm
-    if (!belief$gittins) {
-      arm <- custom_choice(state, belief, open, choice$level, draw)
+# The scored trials whose results came after version `since`, with the `version`
+# that brought each. Within one, they are in the order of their ids.
+arrivals <- function(state, since) {
+  versions <- since + seq_len(state$version - since)
+  touched <- state$touched[versions]
+  trial <- as.integer(unlist(touched))
+  version <- rep.int(versions, lengths(touched))
+  finished <- state$ledger$finished[trial]
+  imported <- is.na(finished)
+  arrived <- state$ledger$state[trial] == "done" &
+    ((imported & !duplicated(trial)) | (!imported & finished == version))
+  trial <- trial[arrived]
+  version <- version[arrived]
+  sorted <- if (is.unsorted(trial)) order(trial) else seq_along(trial)
+  list(trial = trial[sorted], version = version[sorted])
+}
+
+# The pick's index and margin are those of the liveliest contest that the budget
+# can pay for, and the top's those of the liveliest of all.
+#' @export
+options_top.pooled_race <- function(options, lambda, ...) {
+  belief <- options$belief
+  open <- if (is.finite(options$left)) affordable_arms(options) else belief$open
+  top <- list(lambda = lambda)
+  while (is.null(top$pick) && any(open)) {
+    contest <- best_contest(belief, open, lambda)
+    top$pays <- contest$margin > 0
+    contest <- finish_winner(belief, contest, open, options$left)
+    arm <- contest$arm
+    if (!isTRUE(open[arm])) {
+      arm <- top_arm(belief, replace(belief$mean, !open, -Inf))
     }
-    offer <- offer_batch(state, belief, arm, left, look_size(belief, arm))
-    if (!is.null(offer)) {
-      offer$index <- choice$index
-      return(c(offer, list(
-        margin = choice$margin, worth = choice$margin > 0, level = choice$level,
-        unhindered = identical(open, belief$open)
-      )))
+    top$pick <- contest_batch(options, arm, contest)
+    if (is.null(top$pick)) {
+      open[arm] <- FALSE
     }
-    open[arm] <- FALSE
   }
-  NULL
+  if (is.null(top$pick) || !identical(open, belief$open)) {
+    top$pays <- is.null(top$pick) || top$pays
+    top$within <- race_within(options, top$pick["margin"])
+    contest <- best_contest(belief, belief$open, lambda)
+    contest <- finish_winner(belief, contest, belief$open, Inf)
+  }
+  c(top, index = if (belief$priced) contest$index, margin = contest$margin)
 }
 
-# When no contest is worth its cost, lambda is halved until one is. That spends
-# a budget, and finds the best use of scores that are asked for after the stop.
-# The `index` and `margin` are those at the user's lambda, if there is one.
-choose_contest <- function(state, belief, open, left, level) {
-  given <- !is.null(state$terms$lambda)
-  contest <- best_contest(belief, open, if (given) 0 else level)
-  if (given) {
-    contest <- finish_winner(belief, contest, open, left)
+contest_batch <- function(options, arms, contest) {
+  belief <- options$belief
+  pick <- offer_batch(options, arms, look_size(belief, arms))
+  if (!is.null(pick)) {
+    c(pick, index = if (belief$priced) contest$index, margin = contest$margin)
   }
-  deeper <- contest
-  if (given && contest$margin <= 0) {
-    level <- max(level, 1)
-    deeper <- best_contest(belief, open, level)
-  }
-  while (deeper$margin <= 0 && level < deepest_level) {
-    level <- level + 1
-    deeper <- best_contest(belief, open, level)
-  }
-  if (given) {
-    contest$arm <- deeper$arm
-  } else {
-    contest <- finish_winner(belief, deeper, open, left)
-  }
-  if (!isTRUE(open[contest$arm])) {
-    contest$arm <- top_arm(belief, replace(belief$mean, !open, -Inf))
-  }
-  c(contest, level = level)
+}
+
+#' @export
+options_take.pooled_race <- function(options, found) {
+  contest_batch(options, found$forecast$arms[found$ranked], options$top$pick)
 }
 
 # For `exact`: turns to the recommended arms once no contest pays, or once any
@@ -119,31 +138,4 @@ finish_winner <- function(belief, contest, open, left) {
     contest$margin <- Inf
   }
   contest
-}
-
-custom_choice <- function(state, belief, open, level, draw) {
-  level <- if (is.null(state$terms$lambda)) level else 0
-  index <- belief$mean + upward_reach(belief, level)
-  belief$index <- replace(index, !belief$open, -Inf)
-  score <- race_scores(belief$problem$acquisition, state, belief, draw)
-  arms <- belief$ties[open[belief$ties]]
-  arms[which.max(score[arms])]
-}
-
-several_contests <- function(state, belief, view, n) {
-  offers <- vector("list", n)
-  offer <- view$offer
-  left <- budget_left(state)
-  for (draw in seq_len(n)) {
-    offers[[draw]] <- c(offer, size = length(offer$item))
-    claim_items(state, belief, offer$arm, offer$item)
-    left <- left - sum(offer$expected, na.rm = TRUE)
-    offer <- if (draw < n) {
-      next_contest(state, belief, left, offer$level, draw + 1)
-    }
-    if (is.null(offer)) {
-      break
-    }
-  }
-  stack_columns(offers[seq_len(draw)])
 }

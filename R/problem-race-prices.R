@@ -1,9 +1,4 @@
-# What an arm's items cost, and the bonus in its index that follows.
-
-# Interpolation pays for more prices than this, and for learned prices unless
-# there are more families (prior sds) than that.
-few_prices <- 16
-few_families <- 64
+# What an arm's items cost.
 
 set_declared_prices <- function(state, belief) {
   cost <- state$terms$cost
@@ -17,13 +12,6 @@ set_declared_prices <- function(state, belief) {
   belief$price <- price$mean
   belief$usual_price <- mean(price$mean)
   belief$least_cost <- price$least
-  family <- match(belief$prior_items, unique(belief$prior_items))
-  belief$interpolated <- if (belief$learned) {
-    rep(max(family) <= few_families, length(arms))
-  } else {
-    first <- !duplicated(complex(real = family, imaginary = price$mean))
-    tabulate(family[first])[family] > few_prices
-  }
 }
 
 mean_cell_costs <- function(fn, arms, items) {
@@ -37,16 +25,16 @@ mean_cell_costs <- function(fn, arms, items) {
   }))
 }
 
-# Returns the arms whose price changed. The guess for arms without a cost is
-# rounded, to 4%, so that it seldom moves all their indices. Until anything is
-# known they count as free, so that the race goes on.
+# Returns the arms whose price changed. Until any cost is known they count as
+# free, so that the race goes on.
 learn_prices <- function(state, belief) {
   price <- belief$paid
   unknown <- is.na(price)
   guess <- if (all(unknown)) {
     state$terms$cost$guess
   } else {
-    2^(round(8 * log2(sum(price[!unknown]) / sum(!unknown))) / 8)
+    usual <- log2(sum(price[!unknown]) / sum(!unknown))
+    2^(round(price_guess_steps * usual) / price_guess_steps)
   }
   belief$priced <- !is.null(guess)
   price[unknown] <- belief$usual_price <- guess %||% 0
@@ -72,69 +60,23 @@ problem_cost.race_problem <- function(state, ids) {
   cell_costs(state, race_belief(state), ids$arm, ids$item)
 }
 
-# The walk of an arm's estimate as its count goes from `start` to `end`, in
-# units of `scale` below, with a cost of 1 for each item.
-arm_walk <- function(prior_items, start, end, batch) {
-  count <- seq.int(start, end - 1, by = batch)
-  size <- pmin(batch, end - count)
-  weight <- prior_items + count
-  list(sd = sqrt(size / (weight * (weight + size))), cost = size)
+race_saving <- function(state) {
+  belief <- race_belief(state)
+  rest <- belief$price * (belief$end - belief$count)
+  if (is.function(state$terms$cost)) {
+    rest <- belief$price * belief$items - scored_cell_costs(state, belief)
+  }
+  full <- state$spent + if (belief$priced) sum(rest) else NA
+  list(
+    scored = sum(belief$count), cells = length(rest) * as.double(belief$items),
+    spent = state$spent, full_cost = full,
+    saved = if (isTRUE(full > 0)) 1 - state$spent / full else NA_real_
+  )
 }
 
-# What an arm's index adds to its mean. A step changes one arm, which mostly
-# moves one row down the table that it used last, so that table is kept at hand.
-arm_bonus <- function(belief, arms) {
-  batch <- belief$problem$batch
-  claimed <- belief$claimed[arms]
-  if (length(arms) != 1 || belief$learned) {
-    return(look_up_bonus(belief, arms, claimed))
-  }
-  start <- claimed %% batch
-  end <- belief$end[arms]
-  kept <- belief$bonuses[[arms]]
-  if (is.null(kept) || kept$start != start || kept$end != end) {
-    counts <- seq.int(start, end - 1, by = batch)
-    bonus <- look_up_bonus(belief, arms, counts)
-    kept <- list(start = start, end = end, bonus = bonus)
-    poke(belief, "bonuses", arms, list(kept))
-  }
-  kept$bonus[claimed %/% batch + 1]
-}
-
-# For a count of each arm, or for counts of one arm that are whole batches
-# apart. The tail of a table is the table of the tail, so arms share a walk if
-# their priors are equally sure and their counts differ by whole batches. The
-# noise only rescales it.
-look_up_bonus <- function(belief, arms, count) {
-  problem <- belief$problem
-  prior_items <- belief$prior_items[arms]
-  finite <- problem$target == "finite"
-  scale <- problem$noise * (1 + finite * prior_items / belief$items)
-  price <- pmin.int(belief$lambda * belief$price[arms] / scale, 1e150)
-  stage <- count %/% problem$batch + 1
-  start <- count[seq_along(arms)] %% problem$batch
-  end <- belief$end[arms]
-  shared <- belief$interpolated[arms] & price > 0 & end == belief$items
-  own_price <- replace(price, shared, -1)
-  key <- sprintf("%a %a %a %a", prior_items, start, end, own_price)
-  price <- bonus <- rep_len(price, length(count))
-  rows <- seq_along(count)
-  for (rows in if (length(arms) == 1) list(rows) else split(rows, key)) {
-    k <- rows[1]
-    table <- belief$tables[[key[k]]]
-    if (is.null(table)) {
-      walk <- arm_walk(prior_items[k], start[k], end[k], problem$batch)
-      table <- belief$tables[[key[k]]] <- if (shared[k]) {
-        new_price_lattice(walk)
-      } else {
-        solve_walk(walk$sd, walk$cost * price[k])$bonus
-      }
-    }
-    bonus[rows] <- if (shared[k]) {
-      lattice_bonus(table, stage[rows], price[rows])
-    } else {
-      table[stage[rows]]
-    }
-  }
-  scale * bonus
+scored_cell_costs <- function(state, belief) {
+  ids <- trial_ids(state, trials_in(state, "done"))
+  cost <- cell_costs(state, belief, ids$arm, ids$item)
+  arm <- factor(as.integer(ids$arm), seq_along(belief$price))
+  vapply(split(cost, arm), sum, 0)
 }

@@ -1,6 +1,20 @@
 # Who is in a race, and how users name its cells. `ids` are an arm's place in
 # the roster and an item's place in `items`.
 
+most_arms <- 1e6
+most_items <- 1e6
+most_cells <- 5e8
+most_batches <- 20000
+
+check_race_size <- function(arms, items, batch) {
+  check_limit(arms, most_arms, "arms")
+  check_limit(as.double(arms) * items, most_cells, "cells (arms times items)")
+  check_limit(
+    ceiling(items / batch), most_batches, "batches for an arm",
+    "Give a larger `batch`."
+  )
+}
+
 # The arms as gi_update() has left them. `pardoned` are failed trials that no
 # longer count against an item or an arm.
 race_roster <- function(state) {

@@ -7,14 +7,29 @@
 #   end            the items that it can ever have: all but those left out
 #   alive          is it neither excluded nor retired?
 #   price          of one item; `paid` is the mean cost of its scores, or NA
-#   mean, sd       the posterior of its target
-#   index          its Gittins index once the pending items are in; -Inf if it
-#                  has nothing left to buy
+#   mean, sd       the law of its target, from the `model`
+#   open           is it alive, with items left to buy?
+#   merit          what it is recommended by; -Inf if it cannot be
 #   tidy           are its trials all scored, and the first in its `order`?
 #   troubled       has a call to it failed?
 #   queue          the items left to buy, in order; NULL until needed
-# Here the arms are independent, as published. A `pooled` belief takes its
-# estimates from race-model.R instead, and its indices from race-contest.R.
+# Its `kind` is an "independent_race", as published, or a "pooled_race".
+
+# Brings the model and the ratings up to date with `arms`, just recounted.
+update_arms <- function(belief, state, arms) {
+  UseMethod("update_arms", belief$kind)
+}
+
+# The same when only their claims have changed.
+rate_arms <- function(belief, arms) UseMethod("rate_arms", belief$kind)
+
+# The arms that meet the goal, as far as is known.
+chosen_arms <- function(belief) UseMethod("chosen_arms", belief$kind)
+
+# What the indices of open `arms` would add to their means, after `more` scores.
+arm_bonuses <- function(belief, arms, lambda, more = 0) {
+  UseMethod("arm_bonuses", belief$kind)
+}
 
 race_belief <- function(state) {
   cache <- state$cache
@@ -27,7 +42,6 @@ race_belief <- function(state) {
   cache$belief <- NULL
   basis <- list(state$terms, length(state$amendments), state$moves)
   if (!identical(belief$basis, basis)) {
-    cache$outlook <- NULL
     belief <- new_race_belief(state, basis)
   }
   catch_up(state, belief)
@@ -41,15 +55,15 @@ new_race_belief <- function(state, basis) {
   arms <- length(roster$arms)
   ties <- tie_order(roster$rank, problem$seed)
   items <- length(problem$items)
+  pooled <- isTRUE(problem$pooled)
+  kind <- c(if (pooled) "pooled_race" else "independent_race", "race_problem")
   belief <- new_env(
-    basis = basis, version = 0L, seen = 0L, stale = integer(),
-    problem = problem, roster = roster, ties = ties, items = items,
-    tie_place = order(ties), given_lambda = state$terms$lambda,
-    learned = is_learned(state$terms$cost),
-    gittins = inherits(problem$acquisition, "gi_acq_pbgi"),
-    plain_means = isTRUE(problem$acquisition$plain_means),
-    pooled = isTRUE(problem$pooled), troubled = logical(arms),
-    natural = !inherits(problem$stopping, "gi_stop_recommended"),
+    kind = structure(list(), class = kind), basis = basis, version = 0L,
+    seen = 0L, stale = integer(), problem = problem, roster = roster,
+    ties = ties, tie_place = order(ties), items = items,
+    given_lambda = state$terms$lambda, learned = is_learned(state$terms$cost),
+    baseline = inherits(problem$acquisition, "gi_acq_race"),
+    one_order = pooled || isTRUE(problem$acquisition$synchronized),
     prior_mean = problem$sign * roster$mean,
     prior_items = (problem$noise / roster$sd)^2,
     trials = vector("list", arms), queue = vector("list", arms),
@@ -57,11 +71,8 @@ new_race_belief <- function(state, basis) {
     count = double(arms), total = double(arms), claimed = double(arms),
     end = rep(as.double(items), arms), alive = !roster$excluded,
     paid = rep(NA_real_, arms), mean = double(arms), sd = double(arms),
-    index = double(arms), tidy = !logical(arms), lambda = 0,
-    prior_sd = stats::median(roster$sd),
-    by_index = new_ranking(ties), by_merit = new_ranking(ties),
-    by_final = new_ranking(ties),
-    tables = cached(state$cache, "tables", NULL, new_env())
+    open = logical(arms), merit = double(arms), tidy = !logical(arms),
+    troubled = logical(arms), open_count = 0
   )
   set_declared_prices(state, belief)
   belief
@@ -80,14 +91,7 @@ catch_up <- function(state, belief) {
   if (belief$learned) {
     arms <- union(arms, learn_prices(state, belief))
   }
-  if (belief$pooled) {
-    arms <- c(arms, fold_scores(state, belief))
-    rate_arms(belief, arms)
-  } else if (belief$lambda == 0) {
-    set_race_lambda(belief, race_lambda(state, belief))
-  } else {
-    rate_arms(belief, arms)
-  }
+  update_arms(belief, state, arms)
   belief$stale <- integer()
   belief$seen <- state$trials
   belief$version <- state$version
@@ -164,46 +168,6 @@ keeps_failing <- function(state, failed, scored) {
     length(unique(suggestion[run])) > state$problem$retries
 }
 
-# Their estimates, indices and places in the rankings. The prior counts as
-# `prior_items` scores at its mean.
-rate_arms <- function(belief, arms) {
-  if (belief$pooled) {
-    return(rate_pooled_arms(belief, arms))
-  }
-  problem <- belief$problem
-  count <- belief$count[arms]
-  total <- belief$total[arms]
-  prior_items <- belief$prior_items[arms]
-  variance <- 1 / (prior_items + count)
-  mean <- (prior_items * belief$prior_mean[arms] + total) * variance
-  if (problem$target == "finite") {
-    unseen <- belief$items - count
-    mean <- (total + unseen * mean) / belief$items
-    variance <- unseen * (unseen * variance + 1) / belief$items^2
-  }
-  sd <- problem$noise * sqrt(variance)
-  alive <- belief$alive[arms]
-  open <- alive & belief$claimed[arms] < belief$end[arms]
-  index <- final <- mean
-  index[open] <- mean[open] + arm_bonus(belief, arms[open])
-  index[!open] <- -Inf
-  final[open | !alive] <- -Inf
-  merit <- mean - problem$z * sd
-  merit[count == 0 | !alive] <- -Inf
-  set_columns(belief, arms, list(mean = mean, sd = sd, index = index))
-  belief$by_index$set(arms, index)
-  belief$by_final$set(arms, final)
-  belief$by_merit$set(arms, merit)
-}
-
-set_race_lambda <- function(belief, lambda) {
-  if (lambda != belief$lambda) {
-    belief$lambda <- lambda
-    belief$bonuses <- vector("list", length(belief$index))
-    rate_arms(belief, seq_along(belief$index))
-  }
-}
-
 # At least the first `wanted` of the items left to buy. Those that failed come
 # up again first, since they keep their place.
 arm_queue <- function(state, belief, arm, wanted = Inf) {
@@ -228,8 +192,8 @@ arm_queue <- function(state, belief, arm, wanted = Inf) {
 }
 
 draw_item_order <- function(belief, arm) {
-  shared <- belief$pooled || isTRUE(belief$problem$acquisition$synchronized)
-  key <- c(belief$problem$seed, 2, if (shared) 0 else belief$roster$rank[arm])
+  whose <- if (belief$one_order) 0 else belief$roster$rank[arm]
+  key <- c(belief$problem$seed, 2, whose)
   order <- cached(
     belief, "last_order", key,
     order(random_uniform(belief$items, key)[belief$item_rank])
@@ -238,14 +202,19 @@ draw_item_order <- function(belief, arm) {
   order
 }
 
-# Counts an offer as pending before it is in the log, so that the next offer
-# allows for it. The arm is recounted at the next look.
-claim_items <- function(state, belief, arm, items) {
-  queue <- arm_queue(state, belief, arm)
-  poke(belief, "stale", length(belief$stale) + 1L, arm)
-  set_columns(belief, arm, list(
-    queue = list(queue[!queue %in% items]),
-    claimed = belief$claimed[arm] + length(items)
-  ))
-  rate_arms(belief, arm)
+# Notes and returns the `law` of distinct `arms`, with their standing.
+note_arms <- function(belief, arms, law) {
+  alive <- belief$alive[arms]
+  law$merit <- law$mean - belief$problem$z * law$sd
+  law$merit[belief$count[arms] == 0 | !alive] <- -Inf
+  law$open <- alive & belief$claimed[arms] < belief$end[arms]
+  belief$open_count <- belief$open_count + sum(law$open - belief$open[arms])
+  set_columns(belief, arms, law)
+  law
+}
+
+arm_states <- function(belief) {
+  states <- ifelse(belief$count < belief$end, "open", "finished")
+  states[!belief$alive] <- "retired"
+  replace(states, belief$roster$excluded, "excluded")
 }

@@ -1,260 +1,211 @@
-# What a race does next. Its `memo` holds `level`, the number of times that it
-# has lowered lambda, and `dropped`, the arms that an elimination rule has put
-# out. Only a change is written to the log. The default preset's decisions are
-# in race-contest.R.
+# The options of a race are its open arms. A try is a batch of items, and the
+# law of an option is that of its mean score. Its view also holds the `belief`.
 
-lowest_level <- 12
-
-# A belief that is about to be changed leaves the cache until that is done.
-with_belief <- function(state, change) {
+#' @export
+problem_view.race_problem <- function(state, ...) {
   belief <- race_belief(state)
-  cache <- state$cache
-  cache$belief <- NULL
-  result <- change(state, belief)
-  cache$belief <- belief
-  result
+  leader <- chosen_arms(belief)[1]
+  new_view(
+    state, arm_estimates(belief, leader)$value,
+    c(belief$problem$seed, 3, state$suggestions + 1),
+    kind = belief$kind, belief = belief, ladder = belief$ladder,
+    baseline = belief$baseline, stage = "search", size = length(belief$open),
+    scale = plain_scale, leader = leader,
+    target = if (is.na(leader)) max(belief$mean) else belief$mean[leader]
+  )
 }
 
 #' @export
-problem_outlook.race_problem <- function(state) {
-  with_belief(state, race_outlook)
-}
-
-race_outlook <- function(state, belief) {
-  if (belief$pooled) {
-    return(contest_outlook(state, belief))
-  }
-  problem <- belief$problem
-  level <- settle_lambda(state, belief)
-  if (!belief$gittins) {
-    belief$plan <- race_plan(problem$acquisition, state, belief)
-  }
-  leader <- race_leader(belief)
-  index <- belief$by_index$top()
-  target <- if (belief$natural) {
-    belief$by_final$top()
-  } else {
-    max(belief$mean[leader$arm], -Inf, na.rm = TRUE)
-  }
-  view <- list(
-    best = problem$sign * leader$value,
-    index = problem$sign * if (belief$priced) na_if_none(index) else NA_real_,
-    margin = na_if_none(index) - target,
-    lambda = belief$lambda, target = target,
-    offer = next_batch(state, belief, budget_left(state), 1),
-    memo = list(level = level, dropped = belief$plan$dropped)
-  )
-  view$reason <- race_reason(state, belief, view)
+view_options.race_problem <- function(view, ...) {
+  view$reason <- if (view$belief$open_count == 0) waiting_or(view, "exhausted")
   view
 }
 
-# An index charges for finishing its arm. Were that charge large, a budget too
-# small to finish many would go on the cheapest arms, whatever their scores.
-race_lambda <- function(state, belief, level = state$memo$level %||% 0) {
-  if (!is.null(state$terms$lambda)) {
-    return(state$terms$lambda)
-  }
-  spend <- max(state$terms$budget, 20 * belief$items * belief$usual_price)
-  max(belief$prior_sd / spend / 4^level, 1e-300)
+# A belief that is about to be changed leaves the cache until that is done.
+changing_belief <- function(view, code) {
+  cache <- view$state$cache
+  cache$belief <- NULL
+  force(code)
+  cache$belief <- view$belief
 }
 
-# Lowers a lambda of the race's own choice until something is worth buying.
-settle_lambda <- function(state, belief) {
-  level <- state$memo$level %||% 0
-  while (is.null(state$terms$lambda)) {
-    set_race_lambda(belief, race_lambda(state, belief, level))
-    index <- belief$by_index$top()
-    if (index > belief$by_final$top() || index == -Inf ||
-      level >= lowest_level) {
-      break
+# Counts a pick as pending before it is in the log. The arm is recounted at the
+# next look.
+#' @export
+view_claim.race_problem <- function(view, pick, options) {
+  belief <- view$belief
+  arm <- pick$ids$arm[1]
+  changing_belief(view, {
+    queue <- arm_queue(view$state, belief, arm)
+    poke(belief, "stale", length(belief$stale) + 1L, arm)
+    set_columns(belief, arm, list(
+      queue = list(queue[!queue %in% pick$ids$item]),
+      claimed = belief$claimed[arm] + length(pick$ids$item)
+    ))
+    rate_arms(belief, arm)
+  })
+  # As published, lambda stands through a batch.
+  if (inherits(belief$kind, "independent_race")) {
+    view$ladder$deepest <- 0
+  }
+  view
+}
+
+#' @export
+view_memo.race_problem <- function(view, picks) {
+  if (!is.null(view$belief$plan)) list(dropped = view$belief$plan$dropped)
+}
+
+affordable_arms <- function(view) {
+  belief <- view$belief
+  belief$open & (belief$least_cost %||% belief$price) <= max(view$left, 0)
+}
+
+# The next batch of the first of `arms` that the budget covers any of, or NULL.
+offer_batch <- function(view, arms, size = view$belief$problem$batch) {
+  belief <- view$belief
+  for (k in seq_along(arms)) {
+    arm <- arms[k]
+    most <- size[min(k, length(size))]
+    item <- if (belief$baseline) {
+      queue <- arm_queue(view$state, belief, arm)
+      race_items(belief$problem$acquisition, belief, arm, queue)
+    } else {
+      arm_queue(view$state, belief, arm, most)
     }
-    level <- level + 1
-  }
-  level
-}
-
-race_reason <- function(state, belief, view) {
-  pending <- length(state$pending) > 0
-  if (is.na(view$margin)) {
-    return(if (pending) "waiting" else "exhausted")
-  }
-  rule <- belief$problem$stopping
-  if (stop_fires(rule, state, view)) {
-    return("converged")
-  }
-  if (is.null(view$offer)) {
-    phased <- pending && !is.null(belief$plan)
-    return(if (phased) "waiting" else "budget")
-  }
-  if (affords_worth(state, belief, view)) "continue" else "budget"
-}
-
-# Would the rule go on, if it saw only the arms that the budget can pay for?
-affords_worth <- function(state, belief, view) {
-  rule <- belief$problem$stopping
-  index <- view$offer$index
-  if (index > view$target || index == belief$by_index$top() ||
-    inherits(rule, "gi_stop_custom")) {
-    return(TRUE)
-  }
-  index <- max(belief$index[affordable_arms(belief, budget_left(state))])
-  !stop_fires(rule, state, list(margin = index - view$target))
-}
-
-affordable_arms <- function(belief, left) {
-  (belief$least_cost %||% belief$price) <= max(left, 0)
-}
-
-# The batch that the rule picks among those that `left` can pay for some of, or
-# NULL. It is the `draw`th suggestion of this call.
-next_batch <- function(state, belief, left, draw) {
-  if (belief$gittins) {
-    arm <- belief$by_index$first()
-    offer <- if (!is.na(arm)) offer_batch(state, belief, arm, left)
-    if (!is.null(offer)) {
-      return(offer)
+    item <- item[seq_len(min(length(item), most))]
+    cost <- cell_costs(view$state, belief, rep.int(arm, length(item)), item)
+    fits <- is.na(cost) | cumsum(cost) <= max(view$left, 0)
+    if (fits[1] && (view$left > 0 || belief$priced)) {
+      ids <- list(arm = rep.int(arm, sum(fits)), item = item[fits])
+      return(list(ids = ids, cost = cost[fits], phase = "search"))
     }
-  }
-  open <- belief$index > -Inf & affordable_arms(belief, left)
-  if (!any(open)) {
-    return(NULL)
-  }
-  score <- race_scores(belief$problem$acquisition, state, belief, draw)
-  score[!open] <- NA
-  score <- score[belief$ties]
-  while (length(place <- which.max(score)) > 0) {
-    offer <- offer_batch(state, belief, belief$ties[place], left)
-    if (!is.null(offer)) {
-      return(offer)
-    }
-    score[place] <- NA
   }
   NULL
 }
 
-offer_batch <- function(state, belief, arm, left, size = belief$problem$batch) {
-  problem <- belief$problem
-  item <- if (belief$gittins) {
-    arm_queue(state, belief, arm, size)
-  } else {
-    race_items(problem$acquisition, belief, arm, arm_queue(state, belief, arm))
-  }
-  item <- item[seq_len(min(length(item), size))]
-  expected <- cell_costs(state, belief, rep.int(arm, length(item)), item)
-  fits <- is.na(expected) | cumsum(expected) <= max(left, 0)
-  if (fits[1] && (left > 0 || belief$priced)) {
-    list(
-      arm = arm, item = item[fits], expected = expected[fits],
-      index = belief$index[arm]
-    )
-  }
+# A race asks a user's own stopping rule only once a step.
+race_within <- function(options, margins) {
+  if (!inherits(options$belief$problem$stopping, "gi_stop_custom")) margins
 }
 
+# Of what all an arm's unseen items would reveal, the share of the variance that
+# `more` of them do.
+revealed_share <- function(belief, arms, more) {
+  weight <- belief$prior_items[arms] + belief$count[arms]
+  unseen <- belief$items - belief$count[arms]
+  finite <- belief$problem$target == "finite"
+  more / (more + weight) * (1 + finite * weight / unseen)
+}
+
+# Of each open arm's mean, against the cost of finishing it.
 #' @export
-problem_propose.race_problem <- function(state, n) {
-  problem <- race_belief(state)$problem
-  view <- outlook(state)
-  if (is.null(view$offer)) {
-    return(NULL)
-  }
-  offers <- if (n > 1) {
-    several <- if (isTRUE(problem$pooled)) several_contests else several_batches
-    with_belief(state, function(state, belief) several(state, belief, view, n))
-  } else if (isTRUE(problem$pooled)) {
-    view$offer
-  } else {
-    c(view$offer, worth = view$offer$index > view$target)
-  }
-  memo <- view$memo
-  memo$level <- max(memo$level, offers$level)
-  size <- offers$size %||% length(offers$item)
-  index <- problem$sign * offers$index
-  index[is.na(offers$expected[1])] <- NA
+options_forecast.race_problem <- function(options, points = NULL) {
+  belief <- options$belief
+  arms <- which(belief$open)
+  pending <- (belief$claimed - belief$count)[arms]
+  left <- (belief$end - belief$claimed)[arms]
+  sd <- belief$sd[arms] * sqrt(1 - revealed_share(belief, arms, pending))
+  ties <- belief$ties[affordable_arms(options)[belief$ties]]
   list(
-    ids = list(arm = rep.int(offers$arm, size), item = offers$item),
-    group = rep.int(seq_along(size), size), expected = offers$expected,
-    worth = rep.int(offers$worth, size), index = rep.int(index, size),
-    phase = "search", memo = if (!identical(memo, state$memo)) memo
+    arms = arms, mean = belief$mean[arms], sd = sd, spread = sd,
+    doubt = belief$sd[arms], cost = belief$price[arms],
+    log_cost = log(left * if (belief$priced) belief$price[arms] else 1),
+    order = match(ties, arms), ids = function() list(arm = arms),
+    index = function() {
+      belief$mean[arms] + arm_bonuses(belief, arms, options$top$lambda)
+    },
+    columns = list(.n = belief$claimed[arms])
   )
 }
 
-several_batches <- function(state, belief, view, n) {
-  offers <- vector("list", n)
-  offer <- view$offer
-  left <- budget_left(state)
-  for (draw in seq_len(n)) {
-    target <- if (belief$natural) belief$by_final$top() else view$target
-    offers[[draw]] <- c(
-      offer,
-      size = length(offer$item), worth = offer$index > target
-    )
-    claim_items(state, belief, offer$arm, offer$item)
-    left <- left - sum(offer$expected, na.rm = TRUE)
-    offer <- if (draw < n) next_batch(state, belief, left, draw + 1)
-    if (is.null(offer)) {
-      break
-    }
+#' @export
+options_in_hindsight.race_problem <- function(options, share, model = NULL) {
+  belief <- options$belief
+  arms <- which(belief$merit > -Inf)
+  options$held <- list(mean = belief$mean[arms], spread = belief$sd[arms])
+  options
+}
+
+#' @export
+options_field.race_problem <- function(options) {
+  belief <- options$belief
+  arms <- belief$ties[belief$alive[belief$ties]]
+  list(
+    mean = belief$mean[arms], spread = belief$sd[arms],
+    leader = match(options$leader, arms)
+  )
+}
+
+# Only the published stop waits for the winner to be finished.
+#' @export
+options_game.race_problem <- function(options) {
+  belief <- options$belief
+  problem <- belief$problem
+  lambda <- options$top$lambda
+  arms <- which(belief$open)
+  hope <- belief$mean[arms] + arm_bonuses(belief, arms, lambda)
+  arms <- arms[utils::head(order(-hope), game_size$arms)]
+  left <- (belief$end - belief$claimed)[arms]
+  looks <- cumsum(ceiling(game_size$growth^(0:40))) * problem$batch
+  ends <- outer(left, c(0, looks[seq_len(sum(looks < max(left)) + 1)]), pmin)
+  before <- ends[, -ncol(ends), drop = FALSE]
+  trials <- ends[, -1, drop = FALSE] - before
+  bonus <- trials + Inf
+  for (look in seq_len(ncol(bonus))) {
+    on <- trials[, look] > 0
+    bonus[on, look] <- arm_bonuses(belief, arms[on], lambda, before[on, look])
   }
-  stack_columns(offers[seq_len(draw)])
+  share <- revealed_share(belief, arms, before + trials) -
+    revealed_share(belief, arms, before)
+  structure(class = "walk_game", list(
+    mean = belief$mean[arms], bonus = bonus, trials = trials,
+    sd = belief$sd[arms] * sqrt(pmax(share, 0)),
+    cost = trials * belief$price[arms], winners = problem$top %||% 1,
+    held = belief$mean[belief$alive & !belief$open],
+    settles = isFALSE(problem$exact) || watches_recommendation(problem)
+  ))
+}
+
+watches_recommendation <- function(problem) {
+  inherits(problem$stopping, "gi_stop_recommended")
 }
 
 # The recommendation -----------------------------------------------------------
 
-# Baselines go by the plain mean of the scores, as published.
-arm_estimates <- function(belief) {
-  if (!belief$plain_means) {
-    return(list(
-      value = belief$mean, se = belief$sd,
-      merit = belief$mean - belief$problem$z * belief$sd
-    ))
+# Most baselines go by the plain mean of the scores, as published.
+arm_estimates <- function(belief, arms) {
+  if (!isTRUE(.subset2(belief$problem$acquisition, "plain_means"))) {
+    return(list(value = belief$mean[arms], se = belief$sd[arms]))
   }
-  value <- belief$total / belief$count
-  finite <- belief$problem$target == "finite"
-  variance <- 1 / belief$count - finite / belief$items
-  list(value = value, se = belief$problem$noise * sqrt(variance), merit = value)
-}
-
-race_leader <- function(belief) {
-  if (belief$pooled) {
-    arm <- chosen_arms(belief)[1]
-    return(list(arm = arm, value = belief$mean[arm]))
-  }
-  if (!belief$plain_means) {
-    arm <- belief$by_merit$first()
-    return(list(arm = arm, value = belief$mean[arm]))
-  }
-  value <- belief$total / belief$count
-  merit <- replace(value, !belief$alive, NA)
-  if (!all(is.na(merit[belief$plan$survivors]))) {
-    merit[belief$plan$dropped] <- NA
-  }
-  arm <- belief$ties[which.max(merit[belief$ties])][1]
-  list(arm = arm, value = value[arm])
+  count <- belief$count[arms]
+  variance <- 1 / count - (belief$problem$target == "finite") / belief$items
+  list(
+    value = belief$total[arms] / count, plain = TRUE,
+    se = belief$problem$noise * sqrt(variance)
+  )
 }
 
 # Every arm, best first: those that can be recommended, then the unseen, then
 # those that are out.
-race_standings <- function(state) {
-  belief <- race_belief(state)
-  outlook(state) # brings the plan up to date
+race_standings <- function(belief) {
   arms <- belief$ties
-  merit <- arm_estimates(belief)$merit
-  chosen <- if (belief$pooled) chosen_arms(belief)
+  found <- arm_estimates(belief, arms)
+  z <- if (is.null(found$plain)) belief$problem$z * found$se else 0
   arms[order(
-    !arms %in% chosen, !belief$alive[arms], belief$count[arms] == 0,
-    arms %in% belief$plan$dropped, -merit[arms]
+    !arms %in% chosen_arms(belief), !belief$alive[arms],
+    belief$count[arms] == 0, arms %in% belief$plan$dropped, z - found$value
   )]
 }
 
 #' @export
 problem_best.race_problem <- function(state, n) {
-  arms <- race_standings(state)
   belief <- race_belief(state)
-  arms <- arms[belief$alive[arms] & belief$count[arms] > 0]
-  arms <- arms[seq_len(min(n, length(arms)))]
-  estimates <- arm_estimates(belief)
+  arms <- race_standings(belief)
+  arms <- utils::head(arms[belief$merit[arms] > -Inf], n)
+  found <- arm_estimates(belief, arms)
   list(
-    ids = list(arm = arms), value = state$problem$sign * estimates$value[arms],
-    se = estimates$se[arms]
+    ids = list(arm = arms), value = state$problem$sign * found$value,
+    se = found$se
   )
 }

@@ -1,24 +1,23 @@
-# gi_update()'s `add` and `exclude`, for a study.
+# gi_update()'s `add` and `exclude`, for a study or curves.
 
 #' @export
 problem_amend.study_problem <- function(state, terms, add, exclude) {
   domain <- study_domain(state)
   amendment <- NULL
-  amended <- function() {
-    new_domain(state$problem$space, c(state$amendments, list(amendment)))
-  }
   if (!is.null(add)) {
     amendment <- read_additions(domain, add)
     if (!"cost" %in% names(terms)) {
       terms$cost <- extend_costs(state$terms$cost, length(domain$key), add)
     }
-    domain <- amended()
+    amendments <- c(state$amendments, list(amendment))
+    domain <- new_domain(state$problem$space, amendments)
   }
   if (!is.null(exclude)) {
     amendment$exclusions <- read_exclusions(domain, exclude)
   }
   if ("cost" %in% names(terms)) {
-    terms$cost <- check_study_cost(terms$cost, domain)
+    stages <- state$problem[["stages"]]
+    terms$cost <- check_point_cost(terms$cost, domain, stages)
   }
   list(terms = terms, amendment = amendment)
 }
@@ -108,13 +107,4 @@ read_exclusions <- function(domain, exclude) {
     return(lapply(seq_along(pattern), function(k) pattern[k]))
   }
   list(if (".row" %in% named) pattern[".row"] else pattern)
-}
-
-read_rows <- function(domain, row, label) {
-  size <- length(domain$key)
-  row <- check_numbers(row, label, 1, size, allow_na = TRUE)
-  if (!are_integers(row)) {
-    abort_element(row, row != round(row), label, "a whole number")
-  }
-  row
 }

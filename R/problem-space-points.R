@@ -1,9 +1,19 @@
-# How a study's points pass to and from users.
+# How the points of a study or of curves pass to and from users.
+
+study_domain <- function(state) {
+  cached(
+    state$cache, "domain", length(state$amendments),
+    new_domain(state$problem$space, state$amendments)
+  )
+}
 
 #' @export
 problem_present.study_problem <- function(state, ids) {
   show_ids(study_domain(state)$inputs, ids)
 }
+
+#' @export
+problem_present.curves_problem <- problem_present.study_problem
 
 #' @export
 problem_identify.study_problem <- function(state, data, arg) {
@@ -80,21 +90,9 @@ same_input <- function(input, id, given) {
   abs(gap) <= 1e-3 * input_span(input)[2]
 }
 
-#' @export
-problem_vet.study_problem <- function(state, event) {
-  if (event$type == "import") {
-    check_trial_limit(state, length(event$trial))
-  }
-  event
-}
-
-standing_trials <- function(state) {
-  state$done + state$failed + length(state$pending)
-}
-
-check_trial_limit <- function(state, more) {
-  check_limit(
-    standing_trials(state) + more, most_observations, "trials in a study",
-    "A Gaussian process is too slow past that; average replicates, with `se`."
-  )
+describe_domain <- function(state) {
+  domain <- study_domain(state)
+  space <- state$problem$space
+  space$table <- if (domain$is_table) domain$ids
+  describe_space(space)
 }

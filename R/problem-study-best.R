@@ -6,9 +6,9 @@ rank_successes <- function(state, n = 1) {
   evidence <- study_evidence(state)
   key <- evidence$successes$key
   group <- match(key, key)
-  outcome <- if (evidence$noisy) study_belief(state)$outcome
-  value <- if (!is.null(outcome)) {
-    outcome$center + outcome$scale * gp_fitted(outcome$gp)
+  model <- if (evidence$noisy) outcome_model(state)
+  value <- if (!is.null(model)) {
+    model$scale$from(model_estimates(model)$mean)
   } else if (anyDuplicated(key)) {
     stats::ave(evidence$value, group)
   } else {
@@ -21,10 +21,10 @@ rank_successes <- function(state, n = 1) {
 
 standard_errors <- function(state, rows) {
   evidence <- study_evidence(state)
-  outcome <- if (evidence$noisy) study_belief(state)$outcome
-  if (!is.null(outcome)) {
-    unit <- evidence$successes$unit[rows, , drop = FALSE]
-    return(outcome$scale * posterior_error(outcome, unit))
+  model <- if (evidence$noisy) outcome_model(state)
+  if (!is.null(model)) {
+    found <- model_estimates(model, rows)
+    return(model$scale$spread(found$mean[rows], as.double(found$se)))
   }
   if (identical(state$problem$noise, "fitted")) {
     return(rep(NA_real_, length(rows)))
@@ -32,32 +32,6 @@ standard_errors <- function(state, rows) {
   group <- match(evidence$successes$key, evidence$successes$key)
   variance <- known_noise(state$problem$noise, evidence$se, 1)
   sqrt(variance / tabulate(group)[group])[rows]
-}
-
-# The root mean square error of the reported means. Few points leave the noise
-# and the lengthscales in doubt, so it averages over a grid of them.
-posterior_error <- function(outcome, unit) {
-  reported <- gp_predict(outcome$gp, unit)
-  if (length(outcome$gp$y) > 100) {
-    return(sqrt(reported$variance))
-  }
-  prior <- outcome$prior
-  mode <- clamp(outcome$memo$theta, prior$lower, prior$upper)
-  grid <- expand.grid(-2:2 * 0.4, -1:1, -3:8)[c(rep(1, ncol(unit)), 2, 3)]
-  thetas <- unique(t(mode + (prior$lower < prior$upper) * t(grid)))
-  priors <- apply(thetas, 1, log_prior, prior = prior)
-  fits <- lapply(which(is.finite(priors)), function(k) {
-    gp <- gp_solve(outcome$data, thetas[k, ])
-    found <- gp_predict(gp, unit)
-    list(
-      height = gp$log_likelihood + priors[k],
-      error = found$variance + (found$mean - reported$mean)^2
-    )
-  })
-  height <- vapply(fits, `[[`, 0, "height")
-  weight <- exp(height - max(height))
-  errors <- do.call(cbind, lapply(fits, `[[`, "error"))
-  sqrt(drop(errors %*% weight) / sum(weight))
 }
 
 #' @export

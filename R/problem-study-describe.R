@@ -1,15 +1,11 @@
 # A study's own words in print() and summary().
 
 #' @export
-problem_describe.study_problem <- function(state) {
-  problem <- state$problem
-  domain <- study_domain(state)
-  space <- problem$space
-  space$table <- if (domain$is_table) domain$ids
+problem_describe.study_problem <- function(state, outlook) {
   list(
     title = paste0(
-      "A study to ", if (problem$sign > 0) "maximize" else "minimize",
-      " an outcome, over ", describe_space(space), "."
+      "A study to ", direction_of(state$problem$sign), " an outcome, over ",
+      describe_domain(state), "."
     ),
     unit = "evaluation",
     details = function() study_details(state)
@@ -34,8 +30,8 @@ study_details <- function(state) {
       format(problem$seed, scientific = FALSE), "."
     ),
     doubt_the_premises(state),
-    if (!is.null(study_belief(state)$outcome)) {
-      c(describe_model(outcome_model(state)), doubt_the_stop(state))
+    if (!is.null(outcome_model(state))) {
+      model_report(outcome_model(state))$lines()
     }
   )
 }
@@ -55,36 +51,4 @@ doubt_the_premises <- function(state) {
       'Repeats of one point disagree. Use noise = "fitted" for such data.'
     }
   )
-}
-
-describe_model <- function(model) {
-  estimates <- describe_row(as.list(stats::coef(model)), 1, digits = 3)
-  c(
-    paste0(describe_gp(model), " Its estimates: ", estimates, "."),
-    describe_fit(summary(model))
-  )
-}
-
-# A stop is false when the model rules out a gain that is there. So it counts
-# results better than the others allowed, and asks if chance explains so many.
-doubt_the_stop <- function(state) {
-  left_out <- gp_leave_one_out(study_belief(state)$outcome$gp)
-  z <- left_out$error / left_out$sd
-  surprises <- sum(z > stats::qnorm(0.99))
-  chance <- min(
-    stats::pbinom(surprises - 1, length(z), 0.01, lower.tail = FALSE),
-    length(z) * stats::pnorm(max(z), lower.tail = FALSE)
-  )
-  if (chance >= 0.005 || is.null(state$terms$lambda)) {
-    return(NULL)
-  }
-  text <- paste0(
-    "Do not trust the stop: the model is too sure of itself. ",
-    "Left out in turn, ",
-    surprises, " of ", length(z), " results beat its 99% bound, and one was ",
-    format_number(max(z), 2), " standard deviations better than predicted. ",
-    "Lower `lambda` with gi_update(), or raise `caution` in gi_surrogate()."
-  )
-  warn("calibration", "{text}")
-  text
 }

@@ -1,37 +1,40 @@
-# A `view` is the belief with the work in hand taken into account: pending
-# trials, and the earlier picks of a batch. It holds
-#   busy    the points tried or in hand
-#   closed  the keys that may not be suggested
-#   left    the budget left
-#   gp      the outcome's model, told of the work in hand; NULL if there is none
-#   target  the standardized value that a try must beat
-#   bound   the standardized best possible value, if one is known
-#   key     for random numbers, different at each pick
+# A study's options are the open points of its space, and one try reveals all
+# that a point will tell. Its view also holds
+#   model   of the outcome, told of the work in hand; NULL if there is none
+#   leader  the place of the point to beat, among the model's
+#   bound   the best possible value on the scale, if one is known
 
-new_view <- function(state, pending = state$pending) {
+#' @export
+problem_view.study_problem <- function(state, pending = state$pending, ...) {
   evidence <- study_evidence(state)
-  belief <- study_belief(state)
-  ranked <- rank_successes(state, 5)
-  view <- list(
-    state = state, domain = study_domain(state), belief = belief,
-    noisy = evidence$noisy, busy = evidence$points,
+  ranked <- rank_successes(state, study_pool$anchors)
+  domain <- study_domain(state)
+  view <- new_view(
+    state, ranked$value[1], c(state$problem$seed, state$trials),
+    domain = domain, size = length(domain$inputs), one_try = TRUE,
+    noisy = evidence$noisy, busy = evidence$points, risk = study_risk(state),
     closed = evidence$points$key[!evidence$noisy | !evidence$done],
     anchors = evidence$successes$unit[ranked$rows, , drop = FALSE],
-    best = state$problem$sign * ranked$value[1],
-    left = budget_left(state), typical_cost = typical_cost(state),
-    steps = state$steps, key = c(state$problem$seed, state$trials)
+    premature = length(ranked$rows) == 0, pace = study_pace,
+    mean_cost = mean_paid(state),
+    full = standing_trials(state) >= most_observations,
+    check_room = function(count, n) {
+      endless <- !domain$is_finite && is.infinite(state$terms$budget)
+      check_trial_limit(state, if (endless) n else count)
+    }
   )
-  if (!is.null(belief$outcome)) {
-    view <- with_model(view, evidence, ranked)
+  model <- outcome_model(state)
+  if (!is.null(model)) {
+    view <- with_model(view, model, evidence, ranked)
   }
-  in_hand <- as_points(view$domain, trial_ids(state, pending))
+  in_hand <- as_points(domain, trial_ids(state, pending))
   for (row in seq_along(pending)) {
     view <- expect_result(view, take_points(in_hand, row))
   }
   view
 }
 
-typical_cost <- function(state) {
+mean_paid <- function(state) {
   ledger <- state$ledger
   costs <- c(
     ledger$cost[which(!is.na(ledger$finished))], ledger$expected[state$pending]
@@ -39,72 +42,139 @@ typical_cost <- function(state) {
   if (any(costs > 0, na.rm = TRUE)) mean(costs, na.rm = TRUE)
 }
 
-with_model <- function(view, evidence, ranked) {
-  outcome <- view$belief$outcome
-  view$gp <- outcome$gp
-  view$bound <- outcome$bound
-  # With nothing to recommend, any result at all is an improvement.
-  view$target <- min(outcome$gp$y) - 10
+with_model <- function(view, model, evidence, ranked) {
+  scale <- view$scale <- model$scale
+  bound <- view$state$problem$bound
+  view$bound <- if (!is.null(bound)) scale$to(view$sign * bound)
+  view$target <- scale$to(min(evidence$value)) - hopeless_sds
   if (length(ranked$rows) > 0) {
-    view$target <- standard_value(outcome, ranked$value[1])
+    view$target <- scale$to(ranked$value[1])
     view$leader <- ranked$rows[1]
   }
   # A failure teaches nothing of the outcome, but its surroundings should not
   # stay attractive for being unknown.
-  for (row in which(!evidence$done)) {
-    view$gp <- gp_append(view$gp, evidence$points$unit[row, ], outcome$reading)
-  }
-  with_probe(view)
+  failed <- take_points(evidence$points, !evidence$done)
+  facing_leader(view, model_expect(model, failed$unit, failed$ids))
 }
 
-# The weights whose sum is a point's posterior covariance with the leader b:
-# k(x, b) - k(x)' K^-1 k(b) = k(x)' K^-1 e_b times b's noise variance.
-with_probe <- function(view) {
-  if (view$noisy && !is.null(view$leader)) {
-    noise <- gp_noise(view$gp)
-    view$probe <- gp_inverse_times(
-      view$gp, replace(0 * noise, view$leader, noise[view$leader])
-    )
-  }
+facing_leader <- function(view, model) {
+  compares <- view$noisy && !is.null(view$leader)
+  view$model <- if (compares) model_against(model, view$leader) else model
   view
 }
 
-# Takes one point in hand to return its posterior mean.
+# The busy points in the model's order: successes, failures, and tries in hand.
+modelled_points <- function(view) {
+  done <- study_evidence(view$state)$done
+  rows <- replace(seq_along(view$busy$key), seq_along(done), order(!done))
+  take_points(view$busy, rows)
+}
+
 expect_result <- function(view, point) {
   view$busy <- join_points(view$busy, point)
   view$closed <- c(view$closed, point$key)
-  if (is.null(view$gp)) {
+  if (is.null(view$model)) {
     return(view)
   }
-  view$gp <- gp_append(view$gp, point$unit, view$belief$outcome$reading)
-  last <- length(view$gp$y)
-  if (view$gp$y[last] > view$target) {
-    view$target <- view$gp$y[last]
-    view$leader <- last
+  model <- model_expect(view$model, point$unit, point$ids)
+  if (model$expected > view$target) {
+    view$target <- model$expected
+    view$leader <- length(view$busy$key)
   }
-  with_probe(view)
+  facing_leader(view, model)
 }
 
-view_after <- function(view, pick) {
-  view <- expect_result(view, pick$point)
-  view$left <- view$left - max(pick$cost, 0, na.rm = TRUE)
-  view$steps <- view$steps + (pick$phase == "search")
-  view$key[2] <- view$key[2] + 1
-  view
+#' @export
+view_claim.study_problem <- function(view, pick, options) {
+  view$mean_cost <- options$mean_cost
+  expect_result(view, pick$point)
 }
 
-standard_log_lambda <- function(view, lambda) {
-  quantize(log(lambda) - log(view$belief$outcome$scale))
+#' @export
+view_plan.study_problem <- function(view) {
+  due <- design_left(view, design_size$slack)
+  if (is.null(due)) {
+    return(NULL)
+  }
+  due$cost <- price_points(view$state, due$unit, due$ids)$cost
+  row <- which(fits_budget(view, due$cost))[1]
+  if (!is.na(row)) {
+    unmodelled_pick(view, "design", due, row)
+  } else if (is.null(view$state$problem$design$ids)) {
+    view_options.study_problem(view, "design")
+  }
 }
 
-user_value <- function(view, standard) {
-  outcome <- view$belief$outcome
-  view$state$problem$sign * (outcome$center + outcome$scale * standard)
+unmodelled_pick <- function(view, stage, pool, row) {
+  point <- take_points(pool, row)
+  searching <- stage == "blind" && view$state$done > 0
+  c(view, list(
+    stage = stage, flat = searching && is_flat(view, view$state$done),
+    pick = list(
+      ids = point$ids, point = point, cost = pool$cost[row],
+      phase = if (searching) "search" else "initial"
+    )
+  ))
 }
 
-view_status <- function(view) {
+#' @export
+view_options.study_problem <- function(view, stage = NULL, ...) {
+  size <- study_pool$base + study_pool$per_input * view$size
+  size <- if (view$domain$is_finite) Inf else size
+  pool <- priced_pool(view, open_points(view, size, study_pool, view$anchors))
+  modelled <- !is.null(view$model)
+  if (is.null(pool$reason) && (!is.null(stage) || !modelled)) {
+    row <- farthest_point(view, pool)
+    return(unmodelled_pick(view, stage %||% "blind", pool, row))
+  }
+  options <- c(view, list(reason = pool$reason, stage = "search", pool = pool))
+  if (modelled && isTRUE(pool$cut)) {
+    options$unbounded <- function() {
+      view$left <- Inf
+      view_plan.study_problem(view) %||% view_options.study_problem(view)
+    }
+  }
+  if (is.null(pool$reason)) {
+    options$forecast <- forecast_pool(view, pool)
+    options$mean_cost <- view$mean_cost %||% mean(pool$cost)
+  }
+  options
+}
+
+# The distinct `points` that the budget covers, with their `cost`, and whether
+# it `cut` any; or the `reason` why there are none.
+priced_pool <- function(view, points) {
+  if (is.null(points$rows)) {
+    points <- take_points(points, !duplicated(points$key))
+    points$cost <- price_points(view$state, points$unit, points$ids)$cost
+  } else {
+    points$cost <- finite_price(view$state)[points$rows]
+  }
+  fits <- fits_budget(view, points$cost)
+  if (!all(fits)) {
+    points <- c(keep_points(points, fits), list(cost = points$cost[fits]))
+  }
+  reason <- if (length(fits) == 0) "exhausted" else if (!any(fits)) "budget"
+  c(points, list(cut = !all(fits), reason = reason))
+}
+
+#' @export
+view_memo.study_problem <- function(view, picks) {
+  state <- view$state
   list(
-    best = view$best, lambda = view$lambda, step = view$steps,
-    direction = if (view$state$problem$sign > 0) "maximize" else "minimize"
+    outcome = outcome_model(state)$memo, cost = cost_model(state)$memo,
+    risk = view$risk$memo, revision = state$revision,
+    corrections = state$corrections
   )
+}
+
+#' @export
+problem_values.study_problem <- function(state) {
+  evidence <- study_evidence(state)
+  list(value = evidence$value, trial = evidence$trial[evidence$done])
+}
+
+#' @export
+problem_cost.study_problem <- function(state, ids) {
+  price_points(state, encode(study_domain(state)$inputs, ids), ids)$cost
 }

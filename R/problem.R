@@ -1,28 +1,12 @@
-# What the verbs ask of a kind of problem. A `problem` is a classed list with at
-# least `sign`, `seed`, `max_failures` and `columns`, the names of its
-# identifying columns. Those travel as `ids`: a named list of numeric vectors,
-# in a coding of the problem's own choice. Methods never change the state; they
-# may keep anything that follows from it in `state$cache`. Values and indices
-# are in the user's units and sign.
-
-# A list: `reason` ("continue", "converged", "waiting", "budget" or
-# "exhausted"), `best`, `index`, `margin` and `lambda`, given what is pending.
-problem_outlook <- function(state) {
-  UseMethod("problem_outlook", state$problem)
-}
-
-# Up to `n` suggestions, or NULL. A list of `ids`, and per row `group` (1, 2,
-# ... for the suggestion it belongs to), `expected` (cost), `worth`, `index` and
-# `phase`; and optionally a `memo` of plain numbers, which the log keeps. When
-# the outlook says "continue" there must be at least one.
-problem_propose <- function(state, n) {
-  UseMethod("problem_propose", state$problem)
-}
+# What the verbs ask of a problem. What a decision asks is in decide-options.R.
+# A `problem` is a classed list with at least `sign`, `seed`, `max_failures` and
+# `columns`, the names of its identifying columns. Those travel as `ids`: a
+# named list of numeric vectors, in a coding of the problem's own choice.
+# Methods never change the state; they may keep anything that follows from it in
+# `state$cache`. Values here are in the user's units and sign.
 
 # A list of `ids`, `value` and `se` for the best `n` available options.
-problem_best <- function(state, n) {
-  UseMethod("problem_best", state$problem)
-}
+problem_best <- function(state, n) UseMethod("problem_best", state$problem)
 
 # From `ids` to the columns that users see.
 problem_present <- function(state, ids) {
@@ -64,15 +48,11 @@ problem_differs.default <- function(state, ids, data) {
 }
 
 # The declared or expected cost of each row of `ids`; NA if unknown.
-problem_cost <- function(state, ids) {
-  UseMethod("problem_cost", state$problem)
-}
+problem_cost <- function(state, ids) UseMethod("problem_cost", state$problem)
 
 # A last look at an "observe", "import" or "correct" event, which it may refuse.
 # Returns the event.
-problem_vet <- function(state, event) {
-  UseMethod("problem_vet", state$problem)
-}
+problem_vet <- function(state, event) UseMethod("problem_vet", state$problem)
 
 #' @export
 problem_vet.default <- function(state, event) {
@@ -110,31 +90,53 @@ problem_best_path.default <- function(state, steps, noted) {
 # Plain text for print(): a list of a `title`, the `unit` that counts its trials
 # ("evaluation"), and `details`, a function that gives lines for summary().
 # Optionally `notes`, more lines for print(), and `evidence`, a sentence to
-# replace the comparison of the top index with the best value.
-problem_describe <- function(state) {
+# replace the comparison of the top index with the best value in the `outlook`.
+problem_describe <- function(state, outlook) {
   UseMethod("problem_describe", state$problem)
 }
 
-# The problem's outlook, with the reasons that all problems share.
-outlook <- function(state) {
-  cache <- state$cache
-  kept <- cache$outlook
-  if (!is.null(kept) && kept$version == state$version) {
-    return(kept$view)
-  }
-  view <- problem_outlook(state)
-  if (length(state$lacking) > 0) {
-    view <- without_guesses(state, view)
-  }
-  if (view$reason == "converged" && length(state$pending) > 0) {
-    view$reason <- "waiting"
-  }
-  if (view$reason == "continue" && state$steps >= state$terms$max_steps) {
-    view$reason <- "limit"
-  }
-  if (state$failures_in_a_row >= .subset2(state$problem, "max_failures")) {
-    view$reason <- "failing"
-  }
-  cache$outlook <- list(version = state$version, view = view)
-  view
+# What every view starts with: see decide-options.R. `best` is on the maximizing
+# scale.
+new_view <- function(state, best, key, ..., kind = state$problem) {
+  sign <- .subset2(state$problem, "sign")
+  list(
+    kind = kind, state = state, sign = sign, best = sign * best,
+    left = budget_left(state), steps = state$steps, key = key, ...
+  )
+}
+
+# A pending result may open more options.
+waiting_or <- function(view, reason) {
+  if (length(view$state$pending) > 0) "waiting" else reason
+}
+
+na_if_none <- function(x) {
+  if (x > -Inf) x else NA_real_
+}
+
+# How a model stood at the last suggestion: its `memo`, unless a result has been
+# mended since, and whether that is `current`. Refits may be `cold` or `seldom`.
+past_fit <- function(state, name, cold = FALSE) {
+  memo <- state$memo
+  list(
+    memo = if (isTRUE(memo$corrections == state$corrections)) memo[[name]],
+    current = isTRUE(memo$revision == state$revision), cold = cold,
+    seldom = !is.null(state$problem[["stages"]])
+  )
+}
+
+trials_frame <- function(state) {
+  ledger <- state$ledger
+  trial <- seq_len(state$trials)
+  new_frame(c(problem_present(state, trial_ids(state, trial)), list(
+    .trial = trial,
+    .suggestion = ledger$suggestion[trial],
+    .value = ledger$value[trial],
+    .se = ledger$se[trial],
+    .cost = ledger$cost[trial],
+    .state = ledger$state[trial],
+    .phase = ledger$phase[trial],
+    .message = ledger$message[trial],
+    .time = .POSIXct(ledger$time[trial])
+  )))
 }

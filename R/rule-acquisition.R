@@ -39,19 +39,6 @@
 #' @name acquisition
 NULL
 
-new_rule <- function(family, name, label, ...) {
-  structure(
-    list(label = label, ...),
-    class = c(paste0("gi_", family, c(paste0("_", name), "")), "gi_rule")
-  )
-}
-
-#' @export
-print.gi_rule <- function(x, ...) {
-  cat("<rule: ", x$label, ">\n", sep = "")
-  invisible(x)
-}
-
 #' @rdname acquisition
 #' @export
 acq_pbgi <- function() {

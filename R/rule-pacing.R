@@ -39,35 +39,3 @@ pace_decay <- function(start = 0.1, divisor = 2) {
     divisor = check_number(divisor, "divisor", 1, above = TRUE)
   )
 }
-
-# Returns a list of `log_lambda`, standardized, and optionally the exact
-# `lambda` and a `lead`: the point of the top index there. The lambda and index
-# of the last suggestion are in `view$state$memo$pace`.
-pace_lambda <- function(rule, view, pool) {
-  UseMethod("pace_lambda")
-}
-
-#' @export
-pace_lambda.gi_pace_remaining <- function(rule, view, pool) {
-  tries <- view$left / view$typical_cost
-  aim <- clamp(1e-3 * (if (is.na(tries)) 0 else tries - 5), 1e-8, 0.1)
-  # The top index equals g at the best ratio of improvement over g to cost.
-  view$target <- view$target + quantize(aim)
-  lead <- search_points(view, acq_eipc(), pool)
-  list(
-    log_lambda = max(lead$score, -600), lead = if (lead$score > -600) lead
-  )
-}
-
-#' @export
-pace_lambda.gi_pace_decay <- function(rule, view, pool) {
-  state <- view$state
-  last <- state$memo$pace
-  lambda <- last$lambda %||% rule$start
-  overtaken <- !is.null(last) && state$memo$revision < state$revision &&
-    isTRUE(state$problem$sign * (last$index - view$best) < 0)
-  if (overtaken) {
-    lambda <- max(lambda / rule$divisor, 1e-300)
-  }
-  list(log_lambda = standard_log_lambda(view, lambda), lambda = lambda)
-}

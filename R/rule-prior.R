@@ -95,3 +95,9 @@ per_arm <- function(x, arms, arg) {
   }
   as.double(x)[place]
 }
+
+# Within these bounds, no ratio of variances overflows.
+check_spread <- function(x, arg, range) {
+  check_number(x, arg, 0, above = TRUE)
+  check_number(x, arg, 1e-9 * diff(range), 1e9 * diff(range))
+}

@@ -80,7 +80,7 @@ combine_rules <- function(name, joint, rules) {
     abort("input", "Give at least one stopping rule to combine.")
   }
   for (k in seq_along(rules)) {
-    check_study_rule(rules[[k]], "stop", paste0("..", k))
+    check_rule(rules[[k]], "stop", paste0("..", k))
   }
   labels <- vapply(rules, `[[`, "", "label")
   new_rule("stop", name, paste(labels, collapse = joint), rules = unname(rules))
@@ -90,42 +90,25 @@ check_warmup <- function(warmup) {
   if (!is.null(warmup)) check_count(warmup, "warmup", lower = 0)
 }
 
-is_warm <- function(rule, state) {
-  state$steps >= (rule$warmup %||% state$problem$warmup)
-}
-
-# `signal` is a list of `best`, `index`, `margin` and `lambda`. A rule without a
-# warm-up of its own takes `state$problem$warmup`.
-stop_fires <- function(rule, state, signal) {
-  UseMethod("stop_fires")
-}
-
+#' Stop a race as soon as its recommendation beats every index
+#'
+#' The recommendation-aware stop fires when no unfinished arm's index reaches
+#' the estimate of the recommended arm. Unlike [stop_gittins()], it does not
+#' wait for that arm to be scored on every item, so it spends far less. It is a
+#' heuristic, and a lucky start can set it off: `warmup` guards against that.
+#' Without a `lambda` it never fires.
+#'
+#' @param warmup A whole number: how many suggestions to make before it may
+#'   fire.
+#' @return An object for the `stopping` argument of [gi_race()].
+#' @examples
+#' scores <- gi_simulate_scores(arms = 20, items = 300, seed = 1)
+#' race <- gi_race(20, 300, lambda = 1e-4, stopping = stop_recommended())
+#' gi_run(race, scores)
 #' @export
-stop_fires.gi_stop_gittins <- function(rule, state, signal) {
-  !is.null(state$terms$lambda) && is_warm(rule, state) &&
-    isTRUE(signal$margin <= 0)
-}
-
-#' @export
-stop_fires.gi_stop_never <- function(rule, state, signal) {
-  FALSE
-}
-
-#' @export
-stop_fires.gi_stop_custom <- function(rule, state, signal) {
-  status <- c(
-    signal[c("best", "index", "margin", "lambda")],
-    list(step = state$steps, spent = state$spent, trials = trials_frame(state))
+stop_recommended <- function(warmup = 0) {
+  new_rule(
+    "stop", "recommended", "when no index reaches the recommended estimate",
+    warmup = check_count(warmup, "warmup", lower = 0)
   )
-  answer <- with_random_key(
-    c(state$problem$seed, state$version),
-    call_user("stopping", rule$fn(status))
-  )
-  if (!isTRUE(answer) && !isFALSE(answer)) {
-    abort("callback", c(
-      "The {.arg stopping} function returned {describe_value(answer)}.",
-      i = "It must return {.code TRUE} or {.code FALSE}."
-    ))
-  }
-  isTRUE(answer)
 }

@@ -1,4 +1,4 @@
-# The points that a study may try: its space, as gi_update() has amended it. A
+# The points that may be tried: a space, as gi_update() has amended it. A
 # finite domain (a table, or a small discrete space) lists them all in `ids`,
 # `unit` and `key`, with `allowed` marking those not ruled out.
 #
@@ -7,13 +7,6 @@
 # their `ids`, which spares a copy; take_points() gives those back.
 
 most_enumerated <- 20000
-
-study_domain <- function(state) {
-  cached(
-    state$cache, "domain", length(state$amendments),
-    new_domain(state$problem$space, state$amendments)
-  )
-}
 
 new_domain <- function(space, amendments = list()) {
   domain <- list(
@@ -77,16 +70,26 @@ as_points <- function(domain, ids) {
   list(ids = ids, unit = unit, key = key)
 }
 
-take_points <- function(points, rows, ids = TRUE) {
+take_points <- function(points, rows) {
   key <- points$key[rows]
   list(
-    ids = if (!is.null(points$table)) {
-      take_rows(points$table, key)
-    } else if (ids) {
+    ids = if (is.null(points$table)) {
       take_rows(points$ids, rows)
+    } else {
+      take_rows(points$table, key)
     },
     unit = points$unit[rows, , drop = FALSE], key = key
   )
+}
+
+# The same, without copying a table's columns.
+keep_points <- function(points, rows) {
+  table <- if (isTRUE(points$is_table)) points$ids else points$table
+  if (is.null(table)) {
+    return(take_points(points, rows))
+  }
+  unit <- points$unit[rows, , drop = FALSE]
+  list(table = table, unit = unit, key = points$key[rows])
 }
 
 join_points <- function(a, b) {
@@ -169,4 +172,13 @@ check_feasible <- function(domain) {
            narrow the bounds, or list them with {.fn gi_candidates}."
     ))
   }
+}
+
+read_rows <- function(domain, row, label) {
+  size <- length(domain$key)
+  row <- check_numbers(row, label, 1, size, allow_na = TRUE)
+  if (!are_integers(row)) {
+    abort_element(row, row != round(row), label, "a whole number")
+  }
+  row
 }

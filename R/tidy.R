@@ -31,8 +31,10 @@ plot_types <- function(x) {
   } else if (inherits(x, "gi_boxes")) {
     c("boxes", "progress", "index", "spend")
   } else {
-    several <- length(study_domain(study_state(x, "x"))$inputs) > 1
-    c("progress", "index", "surface", if (several) "relevance", "fit")
+    problem <- study_state(x, "x")$problem
+    own <- inherits(problem$surrogate, "gi_surrogate_custom")
+    of_gp <- c(if (length(problem$space$inputs) > 1) "relevance", "fit")
+    c("progress", "index", "surface", if (!own) of_gp)
   }
   stats::setNames(types, plot_titles[types])
 }

@@ -1,6 +1,3 @@
-most_runs <- 2000
-most_curve_stages <- 10000
-
 #' Tune runs that report stage by stage
 #'
 #' For training runs, resampling folds and anything else that reports as it goes
@@ -96,12 +93,9 @@ gi_curves <- function(space, stages, direction, ..., target = "last", cost = 1,
                       acquisition = acq_pbgi(), stopping = stop_gittins(),
                       preset = "default", max_steps = NULL, max_failures = 10,
                       seed = NULL, store = NULL, name = NULL,
-                      if_exists = "error") {
+                      if_exists = "error", pacing = NULL) {
   check_no_dots(...)
-  check_class(
-    space, c("gi_space", "gi_candidates"), "space",
-    "gi_space() or gi_candidates()"
-  )
+  check_space(space)
   stages <- check_count(stages, "stages")
   check_limit(
     stages, most_curve_stages, "stages", "Let a stage be several iterations."
@@ -109,13 +103,10 @@ gi_curves <- function(space, stages, direction, ..., target = "last", cost = 1,
   sign <- direction_sign(direction)
   preset <- check_choice(preset, c("default", "paper"), "preset")
   domain <- new_domain(space)
-  terms <- new_terms(
-    lambda, budget, check_stage_cost(cost, domain, stages),
-    max_steps %||% if (is.null(budget)) 300 * stages else Inf
-  )
-  design <- check_initial(
-    initial, domain, list(design_share = 0.25, thrifty = FALSE)
-  )
+  runs <- if (is.null(budget)) curves_defaults$max_runs else Inf
+  cost <- check_point_cost(cost, domain, stages)
+  terms <- new_terms(lambda, budget, cost, max_steps %||% (runs * stages))
+  design <- check_initial(initial, domain, curves_defaults$design_share, FALSE)
   check_limit(design$size, most_runs, "runs")
   problem <- list(
     space = space, stages = stages, sign = sign, preset = preset,
@@ -123,34 +114,11 @@ gi_curves <- function(space, stages, direction, ..., target = "last", cost = 1,
       names(space$inputs), if (!is.null(space$table)) ".row", ".run", ".stage"
     ),
     target = check_choice(target, c("last", "best", "mean"), "target"),
-    design = design,
-    acquisition = check_curves_acquisition(acquisition, budget),
-    stopping = check_curves_stopping(stopping),
-    warmup = 10,
+    design = design, warmup = curves_defaults$warmup,
     max_failures = check_count(max_failures, "max_failures", infinite = TRUE),
     seed = check_seed(seed)
   )
-  class(problem) <- "curves_problem"
+  rules <- check_rules("curves", budget, acquisition, stopping, pacing)
+  problem <- structure(c(problem, rules), class = "curves_problem")
   place_handle(new_handle(problem, terms, "gi_curves"), store, name, if_exists)
-}
-
-check_curves_acquisition <- function(rule, budget) {
-  kinds <- c("pbgi", "ei", "eipc", "cooled_eipc", "lcb", "random", "custom")
-  if (inherits(rule, "gi_acq_cooled_eipc") && is.null(budget)) {
-    abort("input", "{.code acq_eipc(cooling = TRUE)} needs a {.arg budget}.")
-  }
-  check_class(
-    rule, paste0("gi_acq_", kinds), "acquisition",
-    "acq_pbgi(), acq_ei(), acq_eipc(), acq_lcb(), acq_random() or acq_custom()"
-  )
-}
-
-check_curves_stopping <- function(rule) {
-  check_class(
-    rule, paste0("gi_stop_", c("gittins", "never", "custom", "any", "all")),
-    "stopping",
-    "stop_gittins() without smoothing, stop_never() or stop_custom()"
-  )
-  lapply(rule[["rules"]], check_curves_stopping)
-  rule
 }

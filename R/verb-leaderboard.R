@@ -32,81 +32,25 @@ gi_leaderboard <- function(race, level = 0.9) {
     abort_argument(level, "level", "a number between 0 and 1, such as 0.9")
   }
   state <- state_of(race, "race")
-  standings <- race_standings(state)
   belief <- race_belief(state)
   range <- state$problem$range
-  value <- state$problem$sign * belief$mean
-  intervals <- if (belief$pooled) pooled_intervals else normal_intervals
-  ends <- intervals(belief, level)
+  sign <- state$problem$sign
+  value <- sign * belief$mean
+  ends <- arm_intervals(belief$model, belief$mean, belief$sd, level)
   alive <- belief$alive
   chance <- double(length(value))
   chance[alive] <- chance_of_best(ends$laws, which(alive))
   ledger <- state$ledger
   new_frame(take_rows(list(
     arm = belief$roster$arms, .value = value, .se = belief$sd,
-    .lower = pmax(ends$lower, range[1]),
-    .upper = pmin(ends$upper, range[2]),
+    .lower = pmax(pmin(sign * ends$lower, sign * ends$upper), range[1]),
+    .upper = pmin(pmax(sign * ends$lower, sign * ends$upper), range[2]),
     .p_best = chance, .n = as.integer(belief$count),
     .spent = vapply(belief$trials, function(trial) {
       sum(ledger$cost[trial[!is.na(ledger$finished[trial])]])
     }, 0),
     .state = arm_states(belief)
-  ), standings))
-}
-
-normal_intervals <- function(belief, level) {
-  value <- belief$problem$sign * belief$mean
-  reach <- stats::qnorm((1 - level) / 2, lower.tail = FALSE) * belief$sd
-  list(
-    lower = value - reach, upper = value + reach,
-    laws = normal_laws(belief$mean, belief$sd)
-  )
-}
-
-arm_states <- function(belief) {
-  states <- ifelse(belief$count < belief$end, "open", "finished")
-  states[!belief$alive] <- "retired"
-  replace(states, belief$roster$excluded, "excluded")
-}
-
-# The laws of the arms' means, on the maximizing scale, as `quantile(z, arms)`
-# at a normal score and its inverse `normal_score(x, arms)`.
-normal_laws <- function(mean, sd) {
-  list(
-    quantile = function(z, arms) mean[arms] + z * sd[arms],
-    normal_score = function(x, arms) (x - mean[arms]) / sd[arms]
-  )
-}
-
-# For independent `laws`, some perhaps certain. Across each cell of a grid, the
-# rise in the maximum's distribution function is shared out by the rise in each
-# one's logarithm. A narrow contender lies close to `lowest`, so a geometric
-# grid from there resolves them all. Good to about 1e-4.
-chance_of_best <- function(laws, arms) {
-  chance <- double(length(arms))
-  low <- laws$quantile(-6, arms)
-  high <- laws$quantile(6, arms)
-  lowest <- max(low, -Inf)
-  unsure <- which(high > lowest)
-  log_cdf <- function(x) {
-    z <- laws$normal_score(x, arms[unsure])
-    stats::pnorm(pmax.int(z, -30), log.p = TRUE)
-  }
-  before <- log_cdf(lowest)
-  sure <- high == low & high >= lowest - 1e-12 * abs(lowest)
-  chance[sure] <- exp(sum(before)) / sum(sure)
-  if (length(unsure) == 0) {
-    return(chance)
-  }
-  ends <- c(min((high - low)[unsure]) / 600, max(high) - lowest)
-  for (step in exp(seq(log(ends[1]), log(ends[2]), length.out = 1000))) {
-    after <- log_cdf(lowest + step)
-    rise <- after - before
-    chance[unsure] <- chance[unsure] +
-      rise / max(sum(rise), 1e-300) * (exp(sum(after)) - exp(sum(before)))
-    before <- after
-  }
-  chance / sum(chance)
+  ), race_standings(belief)))
 }
 
 #' Describe a race in words
@@ -128,25 +72,4 @@ summary.gi_race <- function(object, ...) {
   parts <- NextMethod()
   parts$saving <- new_frame(race_saving(state_of(object)))
   parts
-}
-
-race_saving <- function(state) {
-  belief <- race_belief(state)
-  rest <- belief$price * (belief$end - belief$count)
-  if (is.function(state$terms$cost)) {
-    rest <- belief$price * belief$items - scored_cell_costs(state, belief)
-  }
-  full <- state$spent + if (belief$priced) sum(rest) else NA
-  list(
-    scored = sum(belief$count), cells = length(rest) * as.double(belief$items),
-    spent = state$spent, full_cost = full,
-    saved = if (isTRUE(full > 0)) 1 - state$spent / full else NA_real_
-  )
-}
-
-scored_cell_costs <- function(state, belief) {
-  ids <- trial_ids(state, trials_in(state, "done"))
-  cost <- cell_costs(state, belief, ids$arm, ids$item)
-  arm <- factor(as.integer(ids$arm), seq_along(belief$price))
-  vapply(split(cost, arm), sum, 0)
 }

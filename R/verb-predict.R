@@ -27,7 +27,7 @@ predict.gi_study <- function(object, newdata = NULL, ..., risk = FALSE) {
   check_no_dots(...)
   check_flag(risk, "risk")
   state <- modelled_state(object, "object")
-  view <- new_view(state, pending = integer())
+  view <- problem_view(state, pending = integer())
   domain <- view$domain
   points <- if (!is.null(newdata)) {
     check_data_frame(newdata, "newdata")
@@ -38,9 +38,9 @@ predict.gi_study <- function(object, newdata = NULL, ..., risk = FALSE) {
     view$busy
   }
   lambda <- state$terms$lambda %||% outlook(state)$lambda
-  view$log_lambda <- if (!is.na(lambda)) standard_log_lambda(view, lambda)
+  view$top$log_lambda <- if (!is.na(lambda)) log_price(view$scale, lambda)
   forecast <- forecast_points(view, points$unit, points$ids)
-  columns <- forecast_columns(view, forecast)
+  columns <- forecast_columns(forecast, view)
   columns$.index[is.na(columns$.cost)] <- NA
   if (!view$noisy) {
     columns <- with_known_values(columns, state, points$key)
@@ -65,18 +65,7 @@ with_known_values <- function(columns, state, key) {
 #' @rdname predict.gi_study
 #' @export
 gi_model <- function(study) {
-  outcome_model(modelled_state(study, "study"))
-}
-
-outcome_model <- function(state) {
-  outcome <- study_belief(state)$outcome
-  problem <- state$problem
-  new_gp(
-    outcome$gp, study_domain(state)$inputs,
-    lapply(outcome[c("center", "scale")], `*`, problem$sign),
-    outcome$prior,
-    fitted_mean = is.null(problem$surrogate$mean)
-  )
+  model_report(outcome_model(modelled_state(study, "study")))$object
 }
 
 study_state <- function(study, arg) {
@@ -85,10 +74,15 @@ study_state <- function(study, arg) {
 
 modelled_state <- function(study, arg) {
   state <- study_state(study, arg)
-  if (is.null(study_belief(state)$outcome)) {
+  if (is.null(outcome_model(state))) {
+    needs <- "two different results"
+    if (inherits(state$problem$surrogate, "gi_surrogate_custom")) {
+      check_has_functions(state)
+      needs <- paste("its initial design and", needs)
+    }
     abort("state", c(
-      "The study has no model yet: it needs two different results, and has
-       {state$done} result{?s}.",
+      "The study has no model yet: it needs {needs}, and has {state$done}
+       result{?s}.",
       i = "Record more with {.fn gi_observe} or {.fn gi_import}."
     ))
   }

@@ -24,7 +24,7 @@ summary.gi_problem <- function(object, ...) {
       status = gi_status(object),
       best = gi_best(object, 5),
       spend = spend_by_phase(state),
-      details = problem_describe(state)$details()
+      details = problem_describe(state, outlook(state))$details()
     ),
     class = "gi_problem_summary"
   )
@@ -56,7 +56,7 @@ print.gi_problem <- function(x, ...) {
 #' @export
 format.gi_problem <- function(x, ...) {
   state <- state_of(x)
-  words <- problem_describe(state)
+  words <- problem_describe(state, outlook(state))
   wrap_lines(c(
     words$title,
     describe_best(gi_best(x), input_digits(state$problem[["space"]]$inputs)),

@@ -1,8 +1,3 @@
-most_arms <- 1e6
-most_items <- 1e6
-most_cells <- 5e8
-most_batches <- 20000
-
 #' Find the best model on a benchmark without scoring them all
 #'
 #' A race has *arms* (models, prompts, configurations) and *items* (questions),
@@ -129,7 +124,7 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
                     acquisition = NULL, stopping = NULL, preset = "default",
                     seed = NULL, retries = 2, retire_after = 16,
                     max_failures = NULL, max_steps = Inf, store = NULL,
-                    name = NULL, if_exists = "error") {
+                    name = NULL, if_exists = "error", pacing = NULL) {
   check_no_dots(...)
   table <- if (!missing(arms) && is.data.frame(arms)) read_arm_table(arms)
   arms <- table$arms %||% check_labels(arms, "arms", most_arms)
@@ -139,7 +134,10 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
   sign <- direction_sign(direction)
   range <- check_score_range(range)
   preset <- check_choice(preset, c("default", "paper"), "preset")
-  acquisition <- check_race_acquisition(acquisition %||% acq_pbgi())
+  rules <- check_rules(
+    "a race", budget, acquisition %||% acq_pbgi(), stopping %||% stop_gittins(),
+    pacing
+  )
   pooled <- preset == "default" && !inherits(acquisition, "gi_acq_race")
   problem <- c(
     list(
@@ -149,12 +147,10 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
       noise = check_spread(noise %||% (diff(range) / 2), "noise", range),
       target = check_choice(target, c("finite", "latent"), "target"),
       z = check_number(z %||% if (pooled) 0 else 1, "z", 0, 1000),
-      acquisition = acquisition,
-      stopping = check_stopping_rule(stopping %||% stop_gittins()),
       pooled = pooled, learns_prior = pooled && is.null(prior),
       learns_noise = pooled && is.null(noise), features = table$features
     ),
-    check_race_goal(top, within, exact, length(arms), pooled),
+    rules, check_race_goal(top, within, exact, length(arms), pooled),
     check_failure_policy(retries, retire_after, max_failures, batch)
   )
   check_features_usable(problem)
@@ -192,15 +188,6 @@ check_race_goal <- function(top, within, exact, arms, pooled) {
   goal
 }
 
-check_race_size <- function(arms, items, batch) {
-  check_limit(arms, most_arms, "arms")
-  check_limit(as.double(arms) * items, most_cells, "cells (arms times items)")
-  check_limit(
-    ceiling(items / batch), most_batches, "batches for an arm",
-    "Give a larger `batch`."
-  )
-}
-
 check_score_range <- function(range) {
   ends <- check_numbers(range, "range", -1e100, 1e100)
   if (length(ends) != 2 || ends[2] - ends[1] < 1e-100) {
@@ -210,27 +197,6 @@ check_score_range <- function(range) {
     ))
   }
   ends
-}
-
-# Within these bounds, no ratio of variances overflows.
-check_spread <- function(x, arg, range) {
-  check_number(x, arg, 0, above = TRUE)
-  check_number(x, arg, 1e-9 * diff(range), 1e9 * diff(range))
-}
-
-check_stopping_rule <- function(rule) {
-  check_class(
-    rule, paste0("gi_stop_", c("gittins", "recommended", "never", "custom")),
-    "stopping",
-    "stop_gittins(), stop_recommended(), stop_never() or stop_custom()"
-  )
-}
-
-check_race_acquisition <- function(rule) {
-  check_class(
-    rule, c("gi_acq_pbgi", "gi_acq_custom", "gi_acq_race"), "acquisition",
-    "acq_pbgi(), acq_custom() or a rule for races, such as acq_ucb_e()"
-  )
 }
 
 check_failure_policy <- function(retries, retire_after, max_failures, batch) {
@@ -246,32 +212,12 @@ check_failure_policy <- function(retries, retire_after, max_failures, batch) {
   )
 }
 
-#' Stop a race as soon as its recommendation beats every index
-#'
-#' The recommendation-aware stop fires when no unfinished arm's index reaches
-#' the estimate of the recommended arm. Unlike [stop_gittins()], it does not
-#' wait for that arm to be scored on every item, so it spends far less. It is a
-#' heuristic, and a lucky start can set it off: `warmup` guards against that.
-#' Without a `lambda` it never fires.
-#'
-#' @param warmup A whole number: how many suggestions to make before it may
-#'   fire.
-#' @return An object for the `stopping` argument of [gi_race()].
-#' @examples
-#' scores <- gi_simulate_scores(arms = 20, items = 300, seed = 1)
-#' race <- gi_race(20, 300, lambda = 1e-4, stopping = stop_recommended())
-#' gi_run(race, scores)
-#' @export
-stop_recommended <- function(warmup = 0) {
-  new_rule(
-    "stop", "recommended", "when no index reaches the recommended estimate",
-    warmup = check_count(warmup, "warmup", lower = 0)
-  )
-}
-
-#' @export
-stop_fires.gi_stop_recommended <- function(rule, state, signal) {
-  pooled <- isTRUE(state$problem$pooled)
-  !is.null(state$terms$lambda) && state$steps >= rule$warmup &&
-    isTRUE(signal$margin < 0 || (signal$margin == 0 && pooled))
+check_features_usable <- function(problem) {
+  if (problem$pooled && !problem$learns_prior && !is.null(problem$features)) {
+    abort("input", c(
+      "{.arg arms} has features, from which the prior is learned, and
+       {.arg prior} is given too.",
+      i = "Leave out {.arg prior}. A hunch about each arm can be a feature."
+    ))
+  }
 }

@@ -97,22 +97,6 @@ gi_trials <- function(x) {
   trials_frame(state_of(x))
 }
 
-trials_frame <- function(state) {
-  ledger <- state$ledger
-  trial <- seq_len(state$trials)
-  new_frame(c(problem_present(state, trial_ids(state, trial)), list(
-    .trial = trial,
-    .suggestion = ledger$suggestion[trial],
-    .value = ledger$value[trial],
-    .se = ledger$se[trial],
-    .cost = ledger$cost[trial],
-    .state = ledger$state[trial],
-    .phase = ledger$phase[trial],
-    .message = ledger$message[trial],
-    .time = .POSIXct(ledger$time[trial])
-  )))
-}
-
 #' @rdname gi_trials
 #' @export
 gi_progress <- function(x) {

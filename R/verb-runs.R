@@ -1,5 +1,3 @@
-# What a study of curves says about its runs.
-
 #' The runs of a study of curves
 #'
 #' Where each run stands, and where it is expected to end. [gi_trials()] has the
@@ -41,108 +39,28 @@ gi_runs <- function(x) {
   )))
 }
 
-run_states <- function(runs) {
-  states <- rep("paused", length(runs$number))
-  states[runs$busy] <- "running"
-  states[runs$failed] <- "failed"
-  replace(states, runs$finished, "finished")
-}
-
-final_forecast <- function(model, options) {
-  sd <- total_sd(options)
-  at <- function(z) unwarp(model, options$mean + z * sd)
-  list(value = at(0), se = (at(1) - at(-1)) / 2)
-}
-
 run_finals <- function(state) {
-  view <- curves_view(state)
+  view <- problem_view(state)
   runs <- view$runs
   settled <- runs$finished | (runs$failed & state$problem$target == "best")
   final <- lapply(runs[c("value", "se")], replace, !settled, NA)
   final$index <- replace(final$value, !runs$finished | !runs$allowed, NA)
-  model <- curves_belief(state, "outcome")
+  model <- curves_model(state)
   open <- which(!runs$finished & !runs$failed)
   if (is.null(model) || length(open) == 0 || !any(runs$finished)) {
     return(final)
   }
   view$taken <- view$taken[0, , drop = FALSE]
-  options <- with_walks(view, list_options(view, open))
-  forecast <- final_forecast(model, options)
-  final$value[open] <- forecast$value
-  final$se[open] <- forecast$se
+  field <- with_walks(view, new_field(view, open))
+  scale <- model$scale
+  final$value[open] <- scale$from(field$mean)
+  final$se[open] <- scale$spread(field$mean, total_sd(field))
+  lambda <- current_decision(state)$survey$signal$lambda
   # A spent budget sets no lambda, so the last one stands.
-  lambda <- state$terms$lambda %||% current_plan(state)$lambda %||%
-    state$memo$lambda %||% NA_real_
-  rows <- which(runs$allowed[open] & !is.na(options$cost + lambda))
-  index_at <- index_function(options, knots_of(state))
-  index <- index_at(rows, quantize(log(lambda) - log(model$scale)))
-  final$index[open[rows]] <- unwarp(model, index)
+  lambda <- if (is.na(lambda)) state$memo$lambda %||% NA_real_ else lambda
+  rows <- which(runs$allowed[open] & !is.na(field$cost + lambda))
+  price <- log_price(scale, lambda)
+  index <- index_function(field, knots_of(state))(rows, price)
+  final$index[open[rows]] <- scale$from(index)
   final
-}
-
-best_run_value <- function(state) {
-  runs <- curve_runs(state)
-  state$problem$sign * runs$value[rank_runs(state, runs)[1]]
-}
-
-#' @export
-problem_best.curves_problem <- function(state, n) {
-  runs <- curve_runs(state)
-  rows <- utils::head(rank_runs(state, runs), n)
-  ids <- c(runs$points$ids, list(.run = runs$number, .stage = runs$stage))
-  list(
-    ids = take_rows(ids, rows), value = state$problem$sign * runs$value[rows],
-    se = replace(runs$se, !is_held(state, runs), NA)[rows]
-  )
-}
-
-#' @export
-problem_describe.curves_problem <- function(state) {
-  problem <- state$problem
-  domain <- study_domain(state)
-  space <- problem$space
-  space$table <- if (domain$is_table) domain$ids
-  list(
-    title = paste0(
-      "Runs of up to ", count_of(problem$stages, "stage"), ", to ",
-      if (problem$sign > 0) "maximize" else "minimize", " their ",
-      problem$target, " value, over ", describe_space(space), "."
-    ),
-    unit = "stage", notes = describe_runs(state),
-    details = function() curves_details(state)
-  )
-}
-
-describe_runs <- function(state) {
-  runs <- curve_runs(state)
-  if (length(runs$number) == 0) {
-    return(NULL)
-  }
-  kinds <- c("finished", "running", "paused", "failed")
-  counts <- tabulate(match(run_states(runs), kinds), length(kinds))
-  provisional <- !any(is_held(state, runs)) &&
-    length(rank_runs(state, runs)) > 0
-  paste0(
-    "Runs: ", toString(paste(counts, kinds)[counts > 0]), ".",
-    if (provisional) " The best above is not yet a final value."
-  )
-}
-
-curves_details <- function(state) {
-  problem <- state$problem
-  own <- curves_belief(state, "outcome")$kernel$own
-  c(
-    paste0("It chooses ", problem$acquisition$label, "."),
-    if (!is.null(state$terms$lambda)) {
-      paste0("It stops ", problem$stopping$label, ".")
-    },
-    paste0("It compares runs at stages ", toString(knots_of(state)), "."),
-    if (!is.null(own)) {
-      paste0(
-        "The inputs account for about ", round(100 * (1 - own)),
-        "% of the differences between curves; the rest is each run's own."
-      )
-    },
-    paste0("The seed is ", format(problem$seed, scientific = FALSE), ".")
-  )
 }

@@ -107,16 +107,13 @@ gi_study <- function(space, direction, ..., cost = 1, lambda = NULL,
                      seed = NULL, store = NULL, name = NULL,
                      if_exists = "error") {
   check_no_dots(...)
-  check_class(
-    space, c("gi_space", "gi_candidates"), "space",
-    "gi_space() or gi_candidates()"
-  )
+  check_space(space)
   sign <- direction_sign(direction)
   preset <- check_choice(preset, c("default", "paper"), "preset")
   settings <- study_preset(preset, capped = !is.null(budget))
   domain <- new_domain(space)
   terms <- new_terms(
-    lambda, budget, check_study_cost(cost, domain),
+    lambda, budget, check_point_cost(cost, domain),
     max_steps %||% settings$max_steps
   )
   problem <- list(
@@ -124,20 +121,17 @@ gi_study <- function(space, direction, ..., cost = 1, lambda = NULL,
     columns = c(names(space$inputs), if (!is.null(space$table)) ".row"),
     noise = check_study_noise(noise),
     bound = if (!is.null(bound)) check_number(bound, "bound"),
-    design = check_initial(initial, domain, settings),
-    acquisition = check_study_rule(acquisition, "acq", "acquisition"),
-    stopping = check_study_rule(stopping, "stop", "stopping"),
-    pacing = check_study_rule(pacing %||% settings$pacing, "pace", "pacing"),
+    design = check_initial(initial, domain, settings$share, settings$thrifty),
     surrogate = check_surrogate(surrogate, space$inputs, settings),
     warmup = settings$warmup, cold_refits = settings$cold_refits,
     nugget = settings$nugget, caution = settings$caution,
     max_failures = check_count(max_failures, "max_failures", infinite = TRUE),
     seed = check_seed(seed)
   )
-  if (inherits(acquisition, "gi_acq_cooled_eipc") && is.null(budget)) {
-    abort("input", "{.code acq_eipc(cooling = TRUE)} needs a {.arg budget}.")
-  }
-  class(problem) <- "study_problem"
+  pacing <- pacing %||% settings$pacing
+  kind <- study_kind(problem)
+  rules <- check_rules(kind, budget, acquisition, stopping, pacing)
+  problem <- structure(c(problem, rules), class = "study_problem")
   place_handle(new_handle(problem, terms, "gi_study"), store, name, if_exists)
 }
 
@@ -167,16 +161,27 @@ gi_optimize <- function(fn, space, direction, ..., max_trials = Inf,
 study_preset <- function(preset, capped) {
   switch(preset,
     default = list(
-      warmup = 10, max_steps = if (capped) 1000 else 300,
+      warmup = study_defaults$warmup, caution = study_defaults$caution,
+      max_steps = study_defaults$max_steps[1 + capped], prior = "default",
       pacing = pace_remaining(), cold_refits = FALSE, nugget = "roughness",
-      prior = "default", caution = 1.5, design_share = 0.5, thrifty = TRUE
+      share = study_defaults$design_share, thrifty = TRUE
     ),
     paper = list(
-      warmup = 20, max_steps = 200, pacing = pace_decay(),
-      cold_refits = TRUE, nugget = 1e-6,
-      prior = "paper", caution = 1, design_share = Inf, thrifty = FALSE
+      warmup = 20, caution = 1, max_steps = 200, prior = "paper",
+      pacing = pace_decay(), cold_refits = TRUE, nugget = 1e-6, share = Inf,
+      thrifty = FALSE
     )
   )
+}
+
+study_kind <- function(problem) {
+  own <- inherits(problem$surrogate, "gi_surrogate_custom")
+  if (own) "a study with your own model" else "a study"
+}
+
+check_space <- function(space) {
+  wanted <- "gi_space() or gi_candidates()"
+  check_class(space, c("gi_space", "gi_candidates"), "space", wanted)
 }
 
 check_study_noise <- function(noise) {
@@ -192,38 +197,10 @@ check_study_noise <- function(noise) {
   as.double(noise)
 }
 
-check_study_rule <- function(rule, family, arg) {
-  generics <- list(
-    acq = c("acq_score", "acq_pick"), pace = "pace_lambda",
-    stop = c("stop_check", "stop_signal")
-  )
-  methods <- paste0(generics[[family]], ".", class(rule)[1])
-  defined <- vapply(
-    methods, exists, NA, environment(gi_study),
-    inherits = FALSE
-  )
-  if (!any(defined)) {
-    example <- c(acq = "acq_pbgi", stop = "stop_gittins", pace = "pace_decay")
-    wanted <- paste0("a rule for studies, such as ", example[[family]], "()")
-    abort_argument(rule, arg, wanted)
-  }
-  rule
-}
-
 check_surrogate <- function(surrogate, inputs, settings) {
-  check_class(surrogate, "gi_surrogate", "surrogate", "from gi_surrogate()")
+  wanted <- "from gi_surrogate() or surrogate_custom()"
+  check_class(surrogate, "gi_surrogate", "surrogate", wanted)
   unit_lengthscales(surrogate$lengthscale, inputs)
   surrogate$prior <- surrogate$prior %||% settings$prior
   surrogate
-}
-
-# A cost function is tried now, so that a fault shows before anything is paid.
-check_study_cost <- function(cost, domain) {
-  labels <- if (domain$is_table) domain$labels %||% seq_along(domain$key)
-  cost <- check_cost(cost, labels)
-  if (is.function(cost)) {
-    sample <- sample_domain(domain, 20, 0)
-    call_cost_function(cost, show_ids(domain$inputs, sample$ids))
-  }
-  cost
 }

@@ -48,7 +48,7 @@ suggest_rows <- function(x, state, n, heed_stop = FALSE) {
   make <- function() {
     view <- outlook(state)
     offer <- if (!heed_stop || view$reason == "continue") {
-      problem_propose(state, n)
+      propose(state, n)
     }
     trial <- state$trials + seq_along(offer$group)
     suggestion <- state$suggestions + as.integer(offer$group)

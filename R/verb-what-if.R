@@ -1,133 +1,126 @@
 #' Compare values of lambda
 #'
-#' For each `lambda`: would the study stop now, what would it try next, and
-#' roughly how much more would it spend? The study is not changed; use
-#' [gi_update()] to adopt a value.
+#' For each `lambda`: would going on pay, what would be tried next, and roughly
+#' how much more would be spent? Nothing is changed; use [gi_update()] to adopt
+#' a value.
 #'
-#' The spend is simulated. Functions are drawn from the posterior on up to 400
-#' promising points, and the index policy is played on each, for at most 200
-#' tries. That takes the present model at its word and ignores the warm-up, so
-#' expect the right order of magnitude, and a low figure early in a study.
+#' The answers are those of the Gittins index, whatever the rules, the warm-up
+#' and `max_steps`. They keep within the budget, unless that has already stopped
+#' the study: then they say what a larger one would buy.
 #'
-#' @param study A study from [gi_study()].
+#' The spend is simulated, by playing the index policy on draws from the present
+#' model. A study plays on up to 400 promising points, for at most 200 tries.
+#' Curves play on 40 runs and a race on up to 20,000 arms, taken as independent.
+#' That takes the model at its word, so expect the right order of magnitude, and
+#' a low figure early in a study. For boxes it is exact, but for the draws.
+#'
+#' @param study A study, race, curves or boxes, such as [gi_study()] makes.
 #' @param ... Must be empty.
 #' @param lambda A numeric vector of up to 100 positive values, or `NULL` for
 #'   five powers of ten at and below the one at which the study would just stop.
-#' @param draws A whole number: how many functions to simulate.
+#' @param draws A whole number up to 1,000: how many futures to simulate.
 #' @return A data frame with a row for each value: `.lambda`; `.stop`, `TRUE` if
-#'   no try is worth its cost; the next point's identifying columns, its
-#'   `.index` and `.expected_cost`; and the mean number of further tries and
-#'   their total cost, `.more_trials` and `.more_cost`, within the budget. It
-#'   has no rows if nothing is left or affordable.
+#'   no try is worth its cost; the next option's identifying columns (for a
+#'   race, the `arm`), its `.index` and `.expected_cost`; and the mean number of
+#'   further trials and their total cost, `.more_trials` and `.more_cost`. It
+#'   has no rows if nothing is left to try. Before there is a model, a study
+#'   refuses, and curves give `NA` for the index and the forecasts.
 #' @examples
 #' space <- gi_space(x = gi_real(0, 20))
-#' study <- gi_study(space, "maximize", lambda = 0.01, seed = 1)
-#' gi_run(study, function(p) sin(p$x) + p$x / 10, max_trials = 8)
+#' study <- gi_study(space, "maximize", budget = 8, seed = 1)
+#' gi_run(study, function(p) sin(p$x) + p$x / 10)
 #' gi_what_if(study, lambda = c(0.1, 0.01, 0.001))
+#'
+#' scores <- gi_simulate_scores(arms = 20, items = 300, seed = 1)
+#' gi_what_if(gi_run(gi_race(20, 300, lambda = 1e-4, seed = 1), scores))
 #' @export
 gi_what_if <- function(study, lambda = NULL, ..., draws = 20) {
   check_no_dots(...)
-  if (is.null(modelled_state(study, "study")$terms$lambda)) {
-    # The model is more cautious once there is a lambda, whatever its value.
-    study <- gi_update(gi_copy(study), lambda = 1)
-  }
-  view <- new_view(state_of(study))
+  state <- supposing_state(study)
   draws <- check_count(draws, "draws", upper = 1000)
   if (!is.null(lambda)) {
     lambda <- check_numbers(lambda, "lambda", 0, above = TRUE)
     check_limit(length(lambda), 100, "values of lambda")
   }
-  pool <- open_pool(view)
-  if (is.null(pool$reason)) {
-    pool <- with_forecast(view, pool)
-    lambda <- lambda %||% lambda_ladder(view, pool)
-  } else {
-    lambda <- double()
-  }
-  surveys <- lapply(lambda, function(value) survey_indices(view, pool, value))
-  what_if_frame(view, lambda, surveys, draws)
-}
-
-lambda_ladder <- function(view, pool) {
-  ratio <- search_points(view, acq_eipc(), pool)$score
-  stops_at <- clamp(ratio, -40, 40) + log(view$belief$outcome$scale)
-  10^(ceiling(stops_at / log(10)) - 0:4)
-}
-
-what_if_frame <- function(view, lambda, surveys, draws) {
-  tops <- lapply(surveys, `[[`, "top")
-  score <- vapply(tops, `[[`, 0, "score")
-  ids <- stack_columns(c(
-    list(take_rows(view$busy$ids, 0)), lapply(tops, function(top) top$point$ids)
-  ))
-  more <- vapply(surveys, simulate_spend, double(2), draws = draws)
+  survey <- survey_at(state, state$terms$lambda)
+  lambda <- if (is.null(survey$reason)) lambda %||% lambda_ladder(survey)
+  answers <- lapply(lambda, function(value) {
+    answer_at(survey_at(state, value), draws)
+  })
+  column <- function(name, type = 0) vapply(answers, `[[`, type, name)
+  # As in a recommendation, a race's option is an arm, whatever its items.
+  none <- problem_best(state, 0)$ids
+  ids <- lapply(answers, function(x) take_rows(x$ids[names(none)], 1))
   new_frame(c(
-    list(.lambda = lambda, .stop = score <= view$target),
-    problem_present(view$state, ids),
+    list(.lambda = as.double(lambda), .stop = column("stop", NA)),
+    problem_present(state, stack_columns(c(list(none), ids))),
     list(
-      .index = user_value(view, score),
-      .expected_cost = vapply(tops, `[[`, 0, "cost"),
-      .more_trials = more[1, ], .more_cost = more[2, ]
+      .index = column("index"), .expected_cost = column("cost"),
+      .more_trials = column("more_trials"), .more_cost = column("more_cost")
     )
   ))
 }
 
-# The mean number and cost of further tries.
-simulate_spend <- function(survey, draws) {
-  view <- survey$view
-  if (survey$top$score <= view$target) {
-    return(c(0, 0))
+answer_at <- function(survey, draws) {
+  pick <- survey$top$pick
+  stop <- isTRUE(pick$margin <= 0)
+  more <- if (stop) c(0, 0) else c(NA_real_, NA_real_)
+  if (!stop && survey$stage == "search") {
+    game <- options_game(survey)
+    more <- rowMeans(play_game(game, draws, survey$left, c(survey$key, 5)))
   }
-  index <- acq_score(acq_pbgi(), survey$pool$forecast, view)$value
-  rows <- utils::head(order(index, decreasing = TRUE), 400)
-  points <- join_points(survey$top$point, take_points(survey$pool, rows))
-  points <- take_points(points, !duplicated(points$key))
-  forecast <- forecast_points(view, points$unit, points$ids)
-  # The leader comes last, as a point that is never tried again.
-  unit <- rbind(points$unit, view$gp$x[view$leader %||% 1, ])
-  size <- nrow(unit)
-  root <- gp_deviations(view$gp, unit, diag(size))
-  outcome <- view$belief$outcome
-  game <- list(
-    mean = c(forecast$mean, view$target),
-    covariance = tcrossprod(root) +
-      diag(c(rep(outcome$roughness, size - 1), 0)),
-    price = exp(c(forecast$log_cost + view$log_lambda, 600)),
-    cost = c(replace(forecast$cost, is.na(forecast$cost), 1), Inf),
-    noise = if (view$noisy) outcome$reading + view$gp$nugget else least_nugget,
-    left = view$left
+  list(
+    ids = pick$ids, stop = stop, index = survey$sign * (pick$index %||% NA),
+    cost = sum(pick$cost), more_trials = more[[1]], more_cost = more[[2]]
   )
-  rowMeans(vapply(seq_len(draws), function(draw) {
-    play_out(game, random_normal(200, c(view$key, 5, draw)))
-  }, double(2)))
 }
 
-# One run of the index policy on a finite Gaussian belief. Drawing each reading
-# from its predictive distribution is the same as drawing the function first.
-play_out <- function(game, normals) {
-  mean <- game$mean
-  variance <- diag(game$covariance)
-  learned <- matrix(0, length(mean), 0)
-  covariance_with <- function(j) {
-    game$covariance[, j] - drop(learned %*% learned[j, ])
+# A private state, in which the index alone decides, and a cost is known.
+supposing_state <- function(study) {
+  now <- current_decision(state_of(study, "study"))
+  copy <- gi_copy(study)
+  if (is.null(now$survey$state$terms$lambda)) {
+    # A model is more cautious once there is a lambda, whatever its value.
+    gi_update(copy, lambda = 1)
   }
-  tried <- length(mean)
-  spent <- 0
-  for (surprise in normals) {
-    leader <- tried[which.max(mean[tried])]
-    sd <- abs(variance - covariance_with(leader)) / sqrt(variance + game$noise)
-    index <- .Call(ffi_index, mean, sd, game$price, FALSE)$value
-    index[game$cost > game$left - spent] <- -Inf
-    pick <- which.max(index)
-    if (index[pick] <= mean[leader]) {
+  reader <- if (inherits(copy, "gi_study")) modelled_state else state_of
+  state <- reader(copy, "study")
+  if (now$reason == "budget" || is.null(now$survey$top$pick)) {
+    state$terms$budget <- Inf
+  }
+  state$terms$max_steps <- Inf
+  if (is_learned(state$terms$cost)) {
+    state$terms$cost$guess <- state$terms$cost$guess %||% 1
+  }
+  state$problem$acquisition <- acq_pbgi()
+  if (inherits(study, "gi_boxes")) {
+    state$problem$stopping <- stop_gittins()
+  }
+  state
+}
+
+survey_at <- function(state, lambda) {
+  state$terms$lambda <- lambda
+  view <- problem_view(state)
+  options <- view_options(view)
+  modelled <- identical(options$stage, "search")
+  survey_options(if (modelled) options else next_options(view))
+}
+
+# Finishing an option pays below its improvement per cost. One that can be left
+# on the way may pay at several times that.
+lambda_ladder <- function(survey) {
+  if (survey$stage != "search") {
+    return(signif(survey$signal$lambda, 2) * 10^(2:-2))
+  }
+  ratio <- options_best(survey, new_scorer(acq_eipc(), survey))$score
+  power <- ceiling((clamp(ratio, -40, 40) + log(survey$scale$unit)) / log(10))
+  for (try in 1:5) {
+    margin <- survey_at(survey$state, 10^power)$top$pick$margin
+    if (margin <= 0 || margin == Inf) {
       break
     }
-    gain <- covariance_with(pick) / sqrt(variance[pick] + game$noise)
-    mean <- mean + gain * surprise
-    variance <- pmax.int(variance - gain^2, 0)
-    learned <- cbind(learned, gain)
-    tried <- c(tried, pick)
-    spent <- spent + game$cost[pick]
+    power <- power + 1
   }
-  c(length(tried) - 1, spent)
+  10^(power - 0:4)
 }

@@ -8,7 +8,7 @@ library <- install_gittinsopt(
     paste("LDFLAGS +=", flags)
   )
 )
-reaching_c <- "^(boxes|curves|ffi|gp|hard|index|maximize|race|stage|study)"
+reaching_c <- "^(decide|ffi|hard|math|model|problem|verb-(study|what))"
 runtime <- system2("gcc", "-print-file-name=libasan.so", stdout = TRUE)
 passes_apart(
   call("run_tests", Sys.getenv("GITTINSOPT_TEST_FILES", reaching_c)),

@@ -2,7 +2,7 @@
 #define GI_CONTEST_H
 
 /* The passes over all arms that a race makes at every step. Arms count from 0,
- * and R/race-contest.R explains the terms. */
+ * and R/problem-race-contest.R explains the terms. */
 typedef struct {
   int arms;
   const double *value;

@@ -8,7 +8,7 @@ native_arguments <- function() {
   bowl <- function(x) list(value = -x[, 1]^2, gradient = -2 * x)
   search <- list(first_step = 0.1, tolerance = 1e-9, evaluations = 2L)
   cells <- list(row = 1:2, column = 1:2, value = c(0.5, 1), columns = 2L)
-  race <- race_belief(state_of(gi_race(2, 4, budget = 8, seed = 1)))$model
+  race <- race_belief(state_of(gi_race(2, 4, budget = 8, seed = 1)))$model$core
   offer <- list(pending = 0, left = 4, batch = 2, cost = 1e-3)
   field <- list(
     value = c(0.5, 0.6), reach = c(0.2, 0), open = c(TRUE, TRUE),

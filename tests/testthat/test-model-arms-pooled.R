@@ -12,7 +12,7 @@ by_arm <- function(race, ...) {
 test_that("a stated prior keeps its mean and sd on the probit scale", {
   prior <- prior_normal(c(0.5, 0.9, 0.2), c(0.2, 0.05, 0.1))
   race <- gi_race(3, 9, budget = 9, prior = prior)
-  law <- stated_priors(race_belief(state_of(race)))
+  law <- stated_priors(race_roster(state_of(race)), 0, 1)
   moment <- function(k, power) {
     integrate(function(z) {
       dnorm(z) * pnorm(law$mean[k] + sqrt(law$variance[k]) * z)^power
@@ -28,7 +28,7 @@ test_that("a lone arm's estimate is the one that Bayes' rule gives", {
   ability <- seq(-4, 4, by = 0.01)
   for (right in c(2, 11, 19, 20)) {
     race <- gi_race(1, 50, budget = 1, prior = "general", target = "latent")
-    law <- stated_priors(race_belief(state_of(race)))
+    law <- stated_priors(race_roster(state_of(race)), 0, 1)
     gi_import(race, data.frame(arm = 1, item = 1:20), 1 * (1:20 <= right))
     weight <- dnorm(ability, law$mean, sqrt(law$variance)) *
       dbinom(right, 20, pnorm(ability))
@@ -49,7 +49,7 @@ test_that("an arm that drew the easy items gets no credit for them", {
   expect_within(board$.value[1:2], unname(truth[1:2]), 0.05)
   expect_equal(board$.value[-(1:2)], unname(truth[-(1:2)]))
   expect_identical(board$.upper[-(1:2)], board$.lower[-(1:2)])
-  model <- race_belief(state_of(race))$model
+  model <- race_belief(state_of(race))$model$core
   expect_within(sqrt(.Call(ffi_race_variances, model)[1]), 1.5, 0.2)
 })
 
@@ -58,7 +58,7 @@ test_that("each arm's noise is its own", {
   sd <- rep(c(0.03, 0.12), 10)
   scores <- matrix(rnorm(20 * 400, 0.5, sd), 20)
   race <- imported_race(replace(scores, col(scores) > 200, NA))
-  noise <- race_targets(race_belief(state_of(race)))$noise
+  noise <- race_targets(race_belief(state_of(race))$model)$noise
   expect_within(noise, sd, 0.3, scale = sd)
   # Errors allow for the unseen items being harder, which these are not.
   widening <- by_arm(race)$.se / (sd * sqrt(1 / 200 - 1 / 400))
@@ -95,7 +95,7 @@ test_that("chances of being best agree with draws from the laws", {
   scores <- gi_simulate_scores(6, 40, mean = 0.8, spread = 0.2, seed = 3)
   scores[col(scores) > c(40, 30, 8, 3, 0, 16)] <- NA
   race <- imported_race(scores)
-  target <- race_targets(race_belief(state_of(race)))
+  target <- race_targets(race_belief(state_of(race))$model)
   withr::local_seed(1)
   draws <- with(target, base + weight * pnorm(rnorm(6e5, probit, own_spread)))
   wins <- tabulate(max.col(t(matrix(draws, 6)), "first"), 6) / 1e5

@@ -32,6 +32,4 @@ test_that("the forecast spend matches studies run on posterior draws", {
   )
   gi_update(study, budget = 3)
   expect_lte(gi_what_if(study, 1e-6)$.more_cost, 3)
-  gi_update(study, budget = 0.5)
-  expect_identical(nrow(gi_what_if(study)), 0L)
 })

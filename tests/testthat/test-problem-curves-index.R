@@ -12,9 +12,7 @@ grid_index <- function(sd, cost) {
 }
 
 all_options <- function(curves) {
-  view <- curves_view(state_of(curves))
-  paused <- which(is_live(view$runs))
-  with_walks(view, list_options(view, paused, fresh_points(view, 1000)))
+  view_options(problem_view(state_of(curves)), 1000)$field
 }
 
 test_that("an option's index solves the stopping problem of its legs left", {
@@ -39,7 +37,7 @@ test_that("the shortlist holds the top index of all options", {
     knots <- comparison_stages(12)
     for (log_price in log(c(1e-4, 1e-2))) {
       every <- index_function(options, knots)(seq_along(options$run), log_price)
-      top <- top_option(options, knots, 0, log_price)
+      top <- top_run(options, knots, 0, log_price)
       expect_within(top$index, max(every), 1e-9)
     }
   }
@@ -47,7 +45,7 @@ test_that("the shortlist holds the top index of all options", {
 
 test_that("without lambda, the price puts the top index at the level asked", {
   options <- all_options(some_curves(20, rate_table(40)))
-  top <- top_option(options, comparison_stages(12), 0.1)
+  top <- top_run(options, comparison_stages(12), 0.1)
   expect_within(top$index, 0.1, 0.02)
 })
 
@@ -55,9 +53,8 @@ test_that("legs cost what their stages do, weighed by the chance of need", {
   price <- c(5, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 9)
   curves <- gi_curves(rate_space(), 12, "minimize", cost = price, lambda = 1)
   legs_after <- function(reached) {
-    state <- state_of(curves)
-    point <- as_points(study_domain(state), list(rate = 0.5))
-    drop(leg_costs(state, point, 9, reached))
+    ids <- list(rate = 0.5, .run = 9)
+    drop(leg_costs(state_of(curves), cbind(0.5), ids, reached))
   }
   expect_equal(legs_after(0), c(5, 1, 1, 4, 8, 20))
   expect_equal(legs_after(6), c(0, 0, 0, 0, 6, 20))

@@ -111,10 +111,11 @@ test_that("acquisition gradients agree with finite differences", {
     )
     quietly(gi_run(study, objective, max_trials = 12))
     gi_suggest(study)
-    view <- current_survey(state_of(study))$view
+    survey <- current_decision(state_of(study))$survey
     for (rule in list(acq_pbgi(), acq_eipc(), acq_ei(), acq_lcb())) {
+      scorer <- new_scorer(rule, survey)
       for (at in list(c(0.31, 0.62), c(0.77, 0.13))) {
-        score <- function(x) score_with_gradient(view, rule, rbind(x))
+        score <- function(x) score_with_gradient(survey, scorer, rbind(x))
         expect_equal(
           c(score(at)$gradient), differences(function(x) score(x)$value, at),
           tolerance = 1e-5

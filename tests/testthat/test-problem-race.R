@@ -239,7 +239,7 @@ test_that("bad races and bad scores are refused, and nothing is lost", {
   expect_refused(gi_race(2, 5, budget = 1, range = c(1, 1)), "increasing")
   expect_refused(gi_race(2, 5, budget = 1, prior = "g"), "general")
   expect_refused(gi_race(2, 5, budget = 1, prior = prior_normal(70, 1)), "70")
-  expect_refused(gi_race(2, 5, budget = 1, acquisition = acq_ei()), "for races")
+  expect_refused(gi_race(2, 5, budget = 1, stopping = stop_gss()), "a race")
   expect_refused(gi_race(2, 5, budget = 1, bacth = 2), "batch")
   expect_refused(gi_race(1e5, 1e5, budget = 1), "cells", "limit")
   race <- gi_race(c("a", "b"), 5, lambda = 1e-3)

@@ -128,9 +128,9 @@ test_that("the dynamics of simulated curves are recovered", {
   expect_within(sqrt(found$variance) / c(1, 0.5, 0.2, 0.2), rep(1, 4), 0.1)
 })
 
-test_that("the warp can be undone, and leaves gains linear", {
-  units <- list(center = 3, scale = 2)
+test_that("the compressed scale can be undone, and leaves gains linear", {
+  scale <- compressed_scale(center = 3, unit = 2)
   values <- c(-1e6, 0, 3, 4, 9)
-  expect_equal(unwarp(units, warp(units, values)), values)
-  expect_equal(warp(units, c(1, 4, 9)), c(-log(2), 0.5, 3))
+  expect_equal(scale$from(scale$to(values)), values)
+  expect_equal(scale$to(c(1, 4, 9)), c(-log(2), 0.5, 3))
 })

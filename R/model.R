@@ -1,0 +1,121 @@
+# The model interface: evidence in, a predictive law out. A model knows no rule
+# and no state. It has a `scale`, on which its laws are stated, and a `memo` of
+# plain numbers, which comes back to its next fit. A study's also has
+#   smooth       do its laws have gradients?
+#   lengthscale  how far apart two points must be to differ, by input
+#   roughness    the variance of what no other point tells of an outcome
+#   scatter      the variance of a reading about the outcome
+
+# `evidence` has the `inputs`, the points' `unit` and `ids`, their `value`
+# (maximizing) and `se`, and what the user said of them: `sign`, `noise` and
+# `bound`. `past` is from past_fit(). NULL while there is too little to go on.
+fit_model <- function(surrogate, evidence, past) UseMethod("fit_model")
+
+# At each point, the `mean` and `variance` of the outcome, the variance of a
+# `reading`, and the covariance `shared` with the leader, if known. Gradients
+# are `d_mean` and so on. `ids` is not evaluated unless it is needed.
+model_law <- function(model, unit, ids, gradient = FALSE) UseMethod("model_law")
+
+# The model as if tries at `unit` had returned their means: surer there, and no
+# different in its means. The last of those is its `expected`.
+model_expect <- function(model, unit, ids) UseMethod("model_expect")
+
+# A function of `unit`, `ids` and `gradient`, that gives the `value` of the same
+# random outcomes wherever it is asked, a column for each draw.
+model_paths <- function(model, draws, key) UseMethod("model_paths")
+
+model_covariance <- function(model, unit, ids) UseMethod("model_covariance")
+
+# A list of the `object` that gi_model() gives, and a function for the `lines`
+# of summary().
+model_report <- function(model) UseMethod("model_report")
+
+# What a model need not do for itself ------------------------------------------
+
+# `leader` counts through the evidence, and then the tries expected.
+model_against <- function(model, leader) UseMethod("model_against")
+
+#' @export
+model_against.default <- function(model, leader) {
+  model
+}
+
+# The `mean` at each point of the evidence, and the `se` of those at `rows`.
+model_estimates <- function(model, rows = NULL) UseMethod("model_estimates")
+
+#' @export
+model_estimates.default <- function(model, rows = NULL) {
+  law <- model_law(model, model$evidence$unit, model$evidence$ids)
+  list(mean = law$mean, se = sqrt(law$variance[rows]))
+}
+
+# Refitted to the best `size` results, which are then its `rows`.
+model_of_best <- function(model, size) UseMethod("model_of_best")
+
+#' @export
+model_of_best.default <- function(model, size) {
+  model
+}
+
+# Scales -----------------------------------------------------------------------
+# A scale takes maximizing values `to` it and back `from` it. `unit` is what a
+# gain of 1 on it is worth; `gap` and `spread` take back a difference and an sd.
+
+# Rounding to 1.5e-11 hides the last-bit differences between one study and the
+# same in other units, which an optimizer would otherwise magnify.
+quantize <- function(x) {
+  round(x * 2^36) / 2^36
+}
+
+quantize_ratio <- function(x) {
+  exp(quantize(log(x)))
+}
+
+linear_scale <- function(center = 0, unit = 1) {
+  list(
+    center = center, unit = unit,
+    to = function(value) quantize((value - center) / unit),
+    from = function(z) center + unit * z,
+    gap = function(z, below) unit * (z - below),
+    spread = function(z, sd) unit * sd
+  )
+}
+
+plain_scale <- linear_scale()
+
+# NULL while the values are all equal.
+standard_scale <- function(value, variance = NULL) {
+  units <- if (length(value) > 0) standardizer(value, variance)
+  if (!is.null(units$scale)) linear_scale(units$center, units$scale)
+}
+
+# Linear above `center`, where gains are weighed against costs, and logarithmic
+# below it.
+compressed_scale <- function(center, unit) {
+  from <- function(z) center + unit * (pmax(z, 0) - expm1(clamp(-z, 0, 300)))
+  list(
+    unit = unit, from = from,
+    to = function(value) {
+      gap <- (value - center) / unit
+      quantize(pmax(gap, 0) - log1p(pmax(-gap, 0)))
+    },
+    gap = function(z, below) from(z) - from(below),
+    spread = function(z, sd) (from(z + sd) - from(z - sd)) / 2
+  )
+}
+
+# The log of what a unit of cost is worth on the scale.
+log_price <- function(scale, lambda) {
+  quantize(log(lambda) - log(scale$unit))
+}
+
+# The known variance of each reading, in a scale's `unit`.
+known_noise <- function(noise, se, unit) {
+  variance <- (se / unit)^2
+  given <- !is.na(variance)
+  variance[!given] <- if (any(given)) mean(variance[given]) else 0
+  if (is.numeric(noise)) {
+    variance <- variance + (noise / unit)^2
+  }
+  quantize_ratio(pmin.int(variance, 1e100))
+}

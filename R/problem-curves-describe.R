@@ -1,0 +1,62 @@
+# What a study of curves recommends, and its own words in print().
+
+#' @export
+problem_best.curves_problem <- function(state, n) {
+  runs <- curve_runs(state)
+  rows <- utils::head(rank_runs(state, runs), n)
+  ids <- c(runs$points$ids, list(.run = runs$number, .stage = runs$stage))
+  list(
+    ids = take_rows(ids, rows), value = state$problem$sign * runs$value[rows],
+    se = replace(runs$se, !is_held(state, runs), NA)[rows]
+  )
+}
+
+run_states <- function(runs) {
+  states <- rep("paused", length(runs$number))
+  states[runs$busy] <- "running"
+  states[runs$failed] <- "failed"
+  replace(states, runs$finished, "finished")
+}
+
+#' @export
+problem_describe.curves_problem <- function(state, outlook) {
+  problem <- state$problem
+  list(
+    title = paste0(
+      "Runs of up to ", count_of(problem$stages, "stage"), ", to ",
+      direction_of(problem$sign), " their ", problem$target, " value, over ",
+      describe_domain(state), "."
+    ),
+    unit = "stage", notes = describe_runs(state),
+    details = function() curves_details(state)
+  )
+}
+
+describe_runs <- function(state) {
+  runs <- curve_runs(state)
+  if (length(runs$number) == 0) {
+    return(NULL)
+  }
+  kinds <- c("finished", "running", "paused", "failed")
+  counts <- tabulate(match(run_states(runs), kinds), length(kinds))
+  provisional <- !any(is_held(state, runs)) &&
+    length(rank_runs(state, runs)) > 0
+  paste0(
+    "Runs: ", toString(paste(counts, kinds)[counts > 0]), ".",
+    if (provisional) " The best above is not yet a final value."
+  )
+}
+
+curves_details <- function(state) {
+  problem <- state$problem
+  model <- curves_model(state)
+  c(
+    paste0("It chooses ", problem$acquisition$label, "."),
+    if (!is.null(state$terms$lambda)) {
+      paste0("It stops ", problem$stopping$label, ".")
+    },
+    paste0("It compares runs at stages ", toString(knots_of(state)), "."),
+    if (!is.null(model)) model_report(model)$lines(),
+    paste0("The seed is ", format(problem$seed, scientific = FALSE), ".")
+  )
+}

@@ -1,0 +1,130 @@
+# The published race, and the baselines. By arm, its belief also holds the
+# `index` at `lambda`, once the pending items are in, or -Inf unless it is open.
+# Rankings `by_index`, `by_merit` and `by_final` (of arms with nothing left to
+# buy) spare a step from looking at every arm.
+
+#' @export
+update_arms.independent_race <- function(belief, state, arms) {
+  problem <- belief$problem
+  if (is.null(belief$model)) {
+    arms <- seq_along(belief$count)
+    belief$model <- new_independent_model(
+      belief$prior_mean, belief$prior_items, problem$noise, belief$items,
+      problem$target == "finite"
+    )
+    plan_tables(state, belief)
+    for (name in c("by_index", "by_merit", "by_final")) {
+      belief[[name]] <- new_ranking(belief$ties)
+    }
+    belief$index <- double(length(arms))
+    belief$bonuses <- vector("list", length(arms))
+    belief$lambda <- belief$given_lambda
+    belief$recommends <- watches_recommendation(problem)
+    belief$prior_sd <- stats::median(belief$roster$sd)
+  }
+  if (is.null(belief$given_lambda)) {
+    whole <- independent_ladder$arms * belief$items * belief$usual_price
+    start <- belief$prior_sd / max(state$terms$budget, whole)
+    belief$ladder <- c(independent_ladder, start = start)
+  }
+  if (belief$baseline) {
+    belief$plan <- race_plan(problem$acquisition, state, belief)
+  }
+  rate_arms.independent_race(belief, arms)
+}
+
+#' @export
+rate_arms.independent_race <- function(belief, arms) {
+  law <- arm_law(belief$model, arms, belief$total[arms], belief$count[arms])
+  law <- note_arms(belief, arms, law)
+  open <- law$open
+  index <- final <- law$mean
+  if (!is.null(belief$lambda)) {
+    index[open] <- index[open] + arm_bonus(belief, arms[open])
+  }
+  index[!open] <- -Inf
+  final[open | !belief$alive[arms]] <- -Inf
+  poke(belief, "index", arms, index)
+  belief$by_index$set(arms, index)
+  belief$by_final$set(arms, final)
+  belief$by_merit$set(arms, law$merit)
+}
+
+#' @export
+arm_bonuses.independent_race <- function(belief, arms, lambda, more = 0) {
+  look_up_bonus(belief, arms, belief$claimed[arms] + more)
+}
+
+#' @export
+chosen_arms.independent_race <- function(belief) {
+  if (!isTRUE(.subset2(belief$problem$acquisition, "plain_means"))) {
+    return(belief$by_merit$first())
+  }
+  merit <- replace(belief$total / belief$count, !belief$alive, NA)
+  if (!all(is.na(merit[belief$plan$survivors]))) {
+    merit[belief$plan$dropped] <- NA
+  }
+  belief$ties[which.max(merit[belief$ties])]
+}
+
+# An index is to beat the best finished arm or, for stop_recommended(), the
+# recommended one.
+index_margins <- function(options, index) {
+  belief <- options$belief
+  both <- index - c(
+    gittins = belief$by_final$top(),
+    recommended = max(belief$mean[options$leader], -Inf, na.rm = TRUE)
+  )
+  list(margin = both[[1 + belief$recommends]], margins = both)
+}
+
+#' @export
+options_top.independent_race <- function(options, lambda, ...) {
+  belief <- options$belief
+  if (!identical(lambda, belief$lambda)) {
+    changing_belief(options, {
+      belief$lambda <- lambda
+      belief$bonuses <- vector("list", length(belief$index))
+      rate_arms(belief, seq_along(belief$index))
+    })
+  }
+  index <- belief$by_index$top()
+  pick <- if (!belief$baseline) indexed_batch(options, belief$by_index$first())
+  pick <- pick %||% indexed_batch(options, ranked_arms(options))
+  top <- c(index_margins(options, index), list(
+    index = if (belief$priced) index, lambda = lambda, pick = pick
+  ))
+  top$pays <- top$margins[["gittins"]] > 0
+  if (is.null(pick) && !is.null(belief$plan)) {
+    top$blocked <- waiting_or(options, "budget")
+  } else if (isTRUE(pick$margin <= 0) && pick$margin < top$margin) {
+    within <- max(belief$index[affordable_arms(options)])
+    top$within <- race_within(options, index_margins(options, within))
+  }
+  top
+}
+
+# The affordable arms, by a baseline's scores or else by their indices.
+ranked_arms <- function(options) {
+  belief <- options$belief
+  arms <- belief$ties[affordable_arms(options)[belief$ties]]
+  score <- if (belief$baseline && length(arms) > 0) {
+    race_scores(belief$problem$acquisition, options$state, belief, options$key)
+  }
+  arms[order(-(score %||% belief$index)[arms], na.last = NA)]
+}
+
+indexed_batch <- function(options, arms) {
+  pick <- offer_batch(options, arms)
+  if (!is.null(pick)) {
+    index <- options$belief$index[pick$ids$arm[1]]
+    pick$margin <- index_margins(options, index)$margin
+    pick$index <- if (options$belief$priced) index
+  }
+  pick
+}
+
+#' @export
+options_take.independent_race <- function(options, found) {
+  indexed_batch(options, found$forecast$arms[found$ranked])
+}

@@ -1,0 +1,69 @@
+# What a study has learned from its finished trials. Each model is a function of
+# the evidence and of the last suggestion's memo, which holds the warm starts.
+
+study_evidence <- function(state) {
+  cached(state$cache, "evidence", state$revision, {
+    domain <- study_domain(state)
+    ledger <- state$ledger
+    trial <- trials_in(state, c("done", "failed"))
+    points <- as_points(domain, trial_ids(state, trial))
+    done <- ledger$state[trial] == "done"
+    successes <- take_points(points, done)
+    se <- ledger$se[trial[done]]
+    list(
+      trial = trial, points = points, done = done, successes = successes,
+      value = state$problem$sign * ledger$value[trial[done]], se = se,
+      eligible = is_allowed(domain, successes$ids),
+      noisy = !identical(state$problem$noise, 0) || any(se > 0, na.rm = TRUE)
+    )
+  })
+}
+
+outcome_model <- function(state) {
+  cached(state$cache, "outcome", state$revision, {
+    problem <- unclass(state$problem)
+    results <- study_evidence(state)
+    evidence <- c(results[c("value", "se", "noisy")], list(
+      unit = results$successes$unit, ids = results$successes$ids,
+      inputs = study_domain(state)$inputs, sign = problem$sign,
+      noise = problem$noise, bound = problem$bound,
+      guards_stop = !is.null(state$terms$lambda),
+      designed = length(results$trial) >= problem$design$size ||
+        "search" %in% state$ledger$phase[results$trial],
+      key = c(problem$seed, 8, length(results$value))
+    ))
+    surrogate <- problem$surrogate
+    surrogate$preset <- problem[c("nugget", "caution")]
+    past <- past_fit(state, "outcome", problem$cold_refits)
+    if (!"surrogate" %in% state$lacking) fit_model(surrogate, evidence, past)
+  })
+}
+
+study_risk <- function(state) {
+  cached(state$cache, "risk", state$revision, {
+    evidence <- study_evidence(state)
+    fit_risk_model(
+      study_domain(state)$inputs, evidence$points$unit, evidence$done,
+      past_fit(state, "risk")
+    )
+  })
+}
+
+standing_trials <- function(state) {
+  state$done + state$failed + length(state$pending)
+}
+
+check_trial_limit <- function(state, more) {
+  check_limit(
+    standing_trials(state) + more, most_observations, "trials in a study",
+    "A Gaussian process is too slow past that; average replicates, with `se`."
+  )
+}
+
+#' @export
+problem_vet.study_problem <- function(state, event) {
+  if (event$type == "import") {
+    check_trial_limit(state, length(event$trial))
+  }
+  event
+}
