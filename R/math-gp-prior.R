@@ -81,9 +81,7 @@ log_prior <- function(prior, theta) {
 #'   fitted function's standard deviation. A fit takes its hyperparameters as
 #'   certain and its errors as normal, so it is too sure of itself, and stops
 #'   too soon. With a `lambda` and no fixed `variance`, the default preset
-#'   uses 1.5. Without noise it comes down toward 1 when a model so wide would,
-#'   19 times in 20, have seen a better result by now, as happens on a plateau
-#'   or under a ceiling.
+#'   uses up to 1.5, as `vignette("methods")` explains.
 #' @return An object for the `surrogate` argument of [gi_study()].
 #' @examples
 #' known <- gi_surrogate(lengthscale = 0.1, variance = 1, roughness = 0)

@@ -35,7 +35,7 @@ race_belief <- function(state) {
   cache <- state$cache
   belief <- cache$belief
   if (!is.null(belief) && belief$version == state$version &&
-    length(belief$stale) == 0) {
+    length(belief$stale) == 0 && identical(belief$basis[[1]], state$terms)) {
     return(belief)
   }
   # If this is interrupted, the next call starts afresh.

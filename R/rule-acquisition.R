@@ -1,4 +1,4 @@
-#' Rules for choosing the next point
+#' Rules for choosing what to try next
 #'
 #' * `acq_pbgi()`, the default, picks the largest Pandora's box Gittins index,
 #'   [gi_index()], of the posterior at a point and `lambda` times its cost.
@@ -11,19 +11,20 @@
 #'   posterior, and [acq_random()] any open point. They ignore cost too.
 #' * `acq_custom()` picks the largest of your own scores.
 #'
-#' The stop, `.worth` and `.index` come from the Gittins index whichever rule
-#' chooses.
+#' Each serves every kind of problem. A run, an arm or a box is scored by its
+#' final value and the cost of finishing it. The stop, `.worth` and `.index`
+#' come from the Gittins index whichever rule chooses.
 #'
 #' @param cooling Logical: raise the cost to a power that falls from 1 to 0 as
 #'   the budget left after the initial design is spent? It needs a `budget`.
 #' @param beta A number, or `NULL` for `0.4 log(d t^2 pi^2 / 0.6)` at step `t`
-#'   with `d` inputs.
+#'   with `d` inputs, arms or boxes.
 #' @param fn A function of two arguments that returns one score for each row of
 #'   the first; the highest wins, in either direction. The first is a data frame
 #'   of points: the identifying columns, `.mean`, `.sd`, `.cost` and `.index`.
 #'   The second is a list of `best`, `lambda`, `step` and `direction`. On a
 #'   continuous space your scores are searched without gradients.
-#' @return An object for the `acquisition` argument of [gi_study()].
+#' @return An object for the `acquisition` argument of any problem.
 #' @references Xie, Q., Astudillo, R., Frazier, P., Scully, Z. and Terenin, A.
 #'   (2024). Cost-aware Bayesian optimization via the Pandora's box Gittins
 #'   index. \doi{10.48550/arXiv.2406.20062}

@@ -21,7 +21,7 @@
 #' * `acq_random()` is uniform sampling: it takes the arms in turn, in a random
 #'   order.
 #'
-#' The last two also serve [gi_study()]; see [acquisition].
+#' The last two serve every problem; see [acquisition].
 #'
 #' The two successive rules need a `budget`, which they turn into a number of
 #' scores at the mean price. They suggest nothing from a phase until all of the

@@ -4,18 +4,17 @@
 #' tries; a low one favours bold ones. With only a budget, these rules choose
 #' it.
 #'
-#' * `pace_remaining()`, the default, takes the lambda at which the top index
-#'   beats the best value by a set amount: a thousandth of the outcomes'
-#'   standard deviation for each average try that the budget still covers,
-#'   beyond the last five, up to a tenth. So the search looks for large gains
-#'   while much is left, and polishes at the end. It has no units to tune.
+#' * `pace_remaining()`, the default for studies and curves, takes the lambda at
+#'   which the top index beats the best value by an amount that shrinks with the
+#'   budget left. So the search looks for large gains while much is left, and
+#'   polishes at the end. It has no units to tune, and is not for races.
 #' * `pace_decay()` is the published rule, PBGI-D. It divides lambda whenever
 #'   the index of the last point chosen is below the best value seen since.
 #'
 #' @param start A positive number: the first lambda, in outcome units per unit
 #'   of cost.
 #' @param divisor A number above 1.
-#' @return An object for the `pacing` argument of [gi_study()].
+#' @return An object for the `pacing` argument of a study, curves or a race.
 #' @examples
 #' gi_optimize(
 #'   function(p) p$x^2, gi_space(x = gi_real(-5, 5)), "minimize",

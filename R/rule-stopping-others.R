@@ -1,4 +1,4 @@
-#' Other rules for when a study stops
+#' Other rules for when to stop
 #'
 #' The usual rules, to compare or [combine][stop_any()] with [stop_gittins()].
 #' Each works with any [acquisition] rule. None weighs a gain against `lambda`.
@@ -20,6 +20,9 @@
 #'   optimum of a draw is taken over at most 2,000 promising points.
 #'
 #' The two median rules cannot fire during the steps that define their median.
+#' `stop_regret_gap()` is only for a study with its Gaussian process.
+#' `stop_gss()` and `stop_convergence()` count finished runs or boxes, and are
+#' not for races. The others serve every problem.
 #'
 #' @inheritParams stop_gittins
 #' @param threshold,epsilon Numbers, in the outcome's units. For
@@ -33,8 +36,7 @@
 #' @param smooth A whole number: compare the mean of the signal's last `smooth`
 #'   values, and do not fire before there are that many.
 #' @param ... Must be empty.
-#' @return An object for the `stopping` argument of [gi_study()], and for
-#'   [gi_stopping_times()].
+#' @return An object for the `stopping` argument, and for [gi_stopping_times()].
 #' @examples
 #' gi_optimize(
 #'   function(p) p$x^2, gi_space(x = gi_real(-5, 5)), "minimize",

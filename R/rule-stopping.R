@@ -12,14 +12,15 @@
 #' @param warmup A whole number, or `NULL` for the preset's: how many steps to
 #'   take after the initial design before the rule may fire. It guards against a
 #'   model that is too sure of itself after few points.
-#' @param smooth A whole number: for a study, compare the mean of the signal's
-#'   last `smooth` values instead, so that one search that misses its maximum
-#'   cannot stop it. Here the signal is the best improvement per unit of cost.
-#' @param ... Stopping rules for a study.
+#' @param smooth A whole number: compare the mean of the signal's last `smooth`
+#'   values instead, so that one search that misses its maximum cannot stop it.
+#'   A study's is its best improvement per unit of cost; any other's, its
+#'   margin.
+#' @param ... Stopping rules.
 #' @param fn A function that returns `TRUE` to stop or `FALSE`. It gets a list
 #'   of `step` (since the initial design), `best`, `index`, `margin`, `spent`
 #'   and `lambda`, as in [gi_status()], and `trials`, as from [gi_trials()].
-#' @return An object for the `stopping` argument of [gi_study()].
+#' @return An object for the `stopping` argument of any problem.
 #' @seealso [other_stopping] for the rules that this one is compared with.
 #' @references Xie, Q., Cai, L., Terenin, A., Frazier, P. and Scully, Z. (2025).
 #'   Cost-aware stopping for Bayesian optimization.
@@ -96,7 +97,8 @@ check_warmup <- function(warmup) {
 #' the estimate of the recommended arm. Unlike [stop_gittins()], it does not
 #' wait for that arm to be scored on every item, so it spends far less. It is a
 #' heuristic, and a lucky start can set it off: `warmup` guards against that.
-#' Without a `lambda` it never fires.
+#' Without a `lambda` it never fires. Other problems, and the default race,
+#' measure from their recommendation anyway, so there the two are alike.
 #'
 #' @param warmup A whole number: how many suggestions to make before it may
 #'   fire.

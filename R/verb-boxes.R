@@ -18,11 +18,7 @@
 #' @param fallback A number, or `NULL`: a sure payoff that needs no box.
 #' @param lambda A positive number: how much prize one unit of cost is worth.
 #' @param budget A positive number, or `NULL`: a cap on the total cost.
-#' @param acquisition `NULL` or [acq_pbgi()] for the top index, [acq_ei()],
-#'   [acq_eipc()] or [acq_custom()]. For a box of several steps, the expected
-#'   improvement and its cost are those of finishing it.
-#' @param stopping `NULL` or [stop_gittins()], [stop_never()] or
-#'   [stop_custom()].
+#' @param acquisition An [acquisition] rule, or `NULL` for the top index.
 #' @param preset String: `"default"` or `"paper"`, which are the same.
 #' @param seed A whole number, or `NULL` to draw one. It settles ties.
 #' @param max_failures A whole number or `Inf`: how many trials in a row may

@@ -10,6 +10,10 @@
 #' and the `.stage` to do. A run's stages come in order, one at a time, so keep
 #' each run's checkpoint under its number. [gi_runs()] lists the runs.
 #'
+#' The study starts `initial` runs, and takes the best of them to the end to see
+#' a whole curve. After that, a run is reconsidered at stages 1, 2, 3, 5, 8, 12
+#' and so on. `vignette("methods")` states the model.
+#'
 #' @section Runs that end early or fail:
 #' If a run is over before its last stage, as when it has converged, record that
 #' stage with `message = "finished"`; in [gi_run()], return
@@ -20,24 +24,6 @@
 #' Any other `NA` fails the run. It is not resumed unless [gi_correct()] mends
 #' it, and a second model learns where runs fail. Under `target = "best"` its
 #' earlier values still count.
-#'
-#' @section The model:
-#' Curves are compared at stages 1, 2, 3, 5, 8, 12, 18 and so on (at every stage
-#' if there are at most 8), and a run is reconsidered when it reaches one. Each
-#' change between them depends on the run's level and its last change, plus a
-#' Gaussian process over the inputs and a part that is the run's own. No shape
-#' is assumed, so curves may be noisy and may turn back. Values far worse than
-#' the best are compressed, so that a run that diverges does not blur the rest.
-#' The forecast of a final value is then a Gaussian walk, and its index comes
-#' from [gi_stage_table()].
-#'
-#' The study starts `initial` runs, and takes the best of them to the end to see
-#' a whole curve. After that the index decides, except that a run which is
-#' further along goes first if it beats the best value by half as much as the
-#' top index does. With a `lambda`, steps after the first are doubled, to guard
-#' against stopping too soon. With only a `budget`, lambda is chosen so that the
-#' top index just beats the best value, and runs that the budget can finish come
-#' first.
 #'
 #' @section Other verbs:
 #' [gi_best()] ranks finished runs, or under `target = "best"` all runs, with
@@ -52,7 +38,7 @@
 #'
 #' @section Limits:
 #' Up to 10,000 stages and 2,000 runs. Each configuration is run once. Of a
-#' table with more than 2,500 open rows, each step weighs a fresh sample.
+#' table with more than 250 open rows, each step weighs a fresh sample.
 #'
 #' @inheritParams gi_study
 #' @param stages A whole number: how many stages a full run has.
@@ -67,10 +53,7 @@
 #' @param initial A whole number, a data frame or `NULL`: how many runs to start
 #'   before there is a model, or your own configurations to start first. The
 #'   default is 2(d + 1) for d inputs, cut short at a quarter of the budget.
-#' @param acquisition An [acquisition] rule other than [acq_thompson()]. It
-#'   scores each run's final value against the cost of finishing it.
-#' @param stopping [stop_gittins()] without smoothing, [stop_never()],
-#'   [stop_custom()], or a combination. A step is one stage, and the default
+#' @param stopping A [stopping] rule. A step is one stage, and the default
 #'   warm-up is 10 of them.
 #' @param preset String: `"default"` or `"paper"`. No method for curves has been
 #'   published, so they are the same.

@@ -6,17 +6,16 @@
 #' arm with the top Gittins index, which weighs the arm's estimate, what more
 #' scores could reveal, and what they cost.
 #'
-#' @section The default model:
-#' A score depends on the ability of its arm and the difficulty of its item, on
-#' a probit scale that keeps it within `range`. Arms take the items in one
-#' shared order, so hard items do not blur their comparison. The prior, each
-#' arm's noise and the effects of any features are learned from the scores.
+#' @section The two models:
+#' By default a score depends on the ability of its arm and the difficulty of
+#' its item, and the race stops when no rival's index beats the leader, so the
+#' winner is seldom scored on every item.
 #'
-#' An arm's index is its estimate plus a bonus for what more scores could
-#' reveal. The race stops when no rival's index beats the leader, allowing for
-#' the leader's own uncertainty, so the winner is seldom scored on every item.
-#' With a `budget` and no `lambda`, lambda is halved whenever the race would
-#' otherwise stop, and the last batches are cut short to fit.
+#' With `preset = "paper"`, and for the [race_baselines], arms are independent.
+#' [stop_gittins()] then waits until an arm with every score beats every index.
+#' The `margin` in [gi_status()] is measured from the best such arm, and is
+#' `Inf` while there is none. [stop_recommended()] stops much sooner, with less
+#' assurance. `vignette("methods")` states both models.
 #'
 #' @section Goals and features:
 #' The goal is the best arm, or the `top` few, or the cheapest arm `within` a
@@ -26,19 +25,6 @@
 #' its row names, gives the labels. Every other column is a feature, such as the
 #' model, the prompt or the size, and scores of one arm then inform the arms
 #' that resemble it. A feature that explains nothing is learned to be idle.
-#'
-#' @section The published model:
-#' With `preset = "paper"`, and for the [race_baselines], an arm's scores are
-#' independent and normal about its own mean, which has a normal prior. Its
-#' index is its estimate plus a bonus from [gi_stage_table()]. Arms are
-#' independent, and each takes the items in a random order of its own.
-#'
-#' [stop_gittins()] then fires when an arm that has been scored on every item
-#' beats every index. The `margin` in [gi_status()] is measured from the best
-#' such arm, and is `Inf` while there is none. [stop_recommended()] stops much
-#' sooner, with less assurance. With only a `budget`, lambda starts where the
-#' budget, or the cost of 20 whole arms if that is more, is worth one prior
-#' standard deviation, and is quartered whenever the race would otherwise stop.
 #'
 #' @section Failures:
 #' A failed call is not a zero, and is charged its expected cost unless you
@@ -87,10 +73,11 @@
 #'   that they were drawn from.
 #' @param z A number: how many standard errors count against an arm in the
 #'   recommendation. `NULL` means 0, or 1 for `"paper"`.
-#' @param acquisition A rule for the next arm: `NULL` or [acq_pbgi()] for the
-#'   top index, one of the [race_baselines], or [acq_custom()].
-#' @param stopping `NULL` or [stop_gittins()], [stop_recommended()],
-#'   [stop_never()] or [stop_custom()].
+#' @param acquisition An [acquisition] rule, one of the [race_baselines], or
+#'   `NULL` for the top index.
+#' @param stopping A [stopping] rule, or `NULL` for [stop_gittins()].
+#' @param pacing [pace_decay()], or `NULL`: with no `lambda`, lower it whenever
+#'   the race would otherwise stop. The last batches are cut short to fit.
 #' @param preset String. `"paper"` is the published method, and stays fixed: the
 #'   general prior (Gittins-G), the default stop and `z = 1`. `"default"`
 #'   stops sooner, and may improve between releases.
@@ -105,6 +92,9 @@
 #' @return A race: a handle that [gi_suggest()], [gi_observe()], [gi_run()] and
 #'   the other verbs change in place. Its identifying columns are `arm` and
 #'   `item`.
+#' @references Xie, Q., He, Y. and Cao, N. (2026). Efficient cost-aware LLM
+#'   evaluation via Bayesian bandit Gittins indices. ICML 2026 workshop.
+#'   \doi{10.48550/arXiv.2609.25645}
 #' @seealso [gi_leaderboard()], [gi_import()] for scores that you already have,
 #'   and `vignette("llm-evaluation", package = "gittinsopt")`.
 #' @examples

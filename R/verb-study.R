@@ -8,17 +8,15 @@
 #'
 #' @section Noise:
 #' Without noise no point is tried twice, and the best value seen is the
-#' recommendation. With noise, a point may be repeated, the recommendation is
-#' the tried point with the best posterior mean, and the index values a try by
-#' how far one reading could move that point's mean against the leader's. A
-#' standard error given with a result is added to `noise`, and makes any study
-#' noisy; results without one, and future ones, are taken to have the average.
+#' recommendation. With noise, a point may be repeated, and the recommendation
+#' is the tried point with the best posterior mean. A standard error given with
+#' a result is added to `noise`, and makes any study noisy; results without one,
+#' and future ones, are taken to have the average.
 #'
 #' @section Batches and failures:
-#' Pending trials are treated as if they will return their posterior means, so
-#' later suggestions keep away from them, and must beat them to be worth their
-#' cost. Once a trial has failed, a second model learns the chance of success,
-#' and the index divides the cost by it. A failed point is not suggested again.
+#' Suggestions keep away from pending trials, and must beat what those are
+#' expected to bring. The index allows for the chance of failure, once a trial
+#' has failed, and a failed point is not suggested again.
 #'
 #' @section Presets:
 #' | | `"default"` | `"paper"` |
@@ -34,7 +32,7 @@
 #' | `pacing` | [pace_remaining()] | [pace_decay()] |
 #'
 #' `"paper"` is the published method, and stays fixed. `"default"` may improve
-#' between releases.
+#' between releases; `vignette("methods")` states it.
 #'
 #' @section Limits:
 #' A study takes up to 200 inputs, ten million candidates and 5,000 trials.
@@ -66,7 +64,7 @@
 #' @param acquisition An [acquisition] rule.
 #' @param stopping A [stopping] rule.
 #' @param pacing A [pacing] rule, or `NULL`; used when there is no `lambda`.
-#' @param surrogate Settings from [gi_surrogate()].
+#' @param surrogate Settings from [gi_surrogate()], or a [surrogate_custom()].
 #' @param preset String: `"default"` or `"paper"`. It fills in the arguments
 #'   left `NULL`.
 #' @param max_steps A whole number, `Inf` or `NULL`: the most suggestions after

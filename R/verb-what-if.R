@@ -110,7 +110,7 @@ survey_at <- function(state, lambda) {
 # Finishing an option pays below its improvement per cost. One that can be left
 # on the way may pay at several times that.
 lambda_ladder <- function(survey) {
-  if (survey$stage != "search") {
+  if (survey$stage != "search" || survey$target == -Inf) {
     return(signif(survey$signal$lambda, 2) * 10^(2:-2))
   }
   ratio <- options_best(survey, new_scorer(acq_eipc(), survey))$score

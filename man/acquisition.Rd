@@ -7,7 +7,7 @@
 \alias{acq_lcb}
 \alias{acq_ei}
 \alias{acq_custom}
-\title{Rules for choosing the next point}
+\title{Rules for choosing what to try next}
 \usage{
 acq_pbgi()
 
@@ -24,7 +24,7 @@ acq_custom(fn)
 the budget left after the initial design is spent? It needs a \code{budget}.}
 
 \item{beta}{A number, or \code{NULL} for \verb{0.4 log(d t^2 pi^2 / 0.6)} at step \code{t}
-with \code{d} inputs.}
+with \code{d} inputs, arms or boxes.}
 
 \item{fn}{A function of two arguments that returns one score for each row of
 the first; the highest wins, in either direction. The first is a data frame
@@ -33,7 +33,7 @@ The second is a list of \code{best}, \code{lambda}, \code{step} and \code{direct
 continuous space your scores are searched without gradients.}
 }
 \value{
-An object for the \code{acquisition} argument of \code{\link[=gi_study]{gi_study()}}.
+An object for the \code{acquisition} argument of any problem.
 }
 \description{
 \itemize{
@@ -50,8 +50,9 @@ posterior, and \code{\link[=acq_random]{acq_random()}} any open point. They igno
 }
 }
 \details{
-The stop, \code{.worth} and \code{.index} come from the Gittins index whichever rule
-chooses.
+Each serves every kind of problem. A run, an arm or a box is scored by its
+final value and the cost of finishing it. The stop, \code{.worth} and \code{.index}
+come from the Gittins index whichever rule chooses.
 }
 \examples{
 space <- gi_space(x = gi_real(-5, 5))

@@ -22,9 +22,7 @@ function, in seconds, unless it returns a cost.
 A study fits a second Gaussian process to the logarithm of the costs, failed
 and imported trials included, and uses the expected cost in the index, the
 stop and the budget. Spending can therefore pass a budget by as much as the
-last tries exceed their forecasts. For the fit only, costs are raised to a
-floor, so that a timing of zero is no outlier: half the smallest positive
-cost, or a thousandth of the median positive cost if that is more.
+last tries exceed their forecasts.
 
 A race uses the mean cost of each arm's scores so far: see \code{\link[=gi_race]{gi_race()}}.
 }

@@ -36,12 +36,9 @@ gi_boxes(
 
 \item{budget}{A positive number, or \code{NULL}: a cap on the total cost.}
 
-\item{acquisition}{\code{NULL} or \code{\link[=acq_pbgi]{acq_pbgi()}} for the top index, \code{\link[=acq_ei]{acq_ei()}},
-\code{\link[=acq_eipc]{acq_eipc()}} or \code{\link[=acq_custom]{acq_custom()}}. For a box of several steps, the expected
-improvement and its cost are those of finishing it.}
+\item{acquisition}{An \link{acquisition} rule, or \code{NULL} for the top index.}
 
-\item{stopping}{\code{NULL} or \code{\link[=stop_gittins]{stop_gittins()}}, \code{\link[=stop_never]{stop_never()}} or
-\code{\link[=stop_custom]{stop_custom()}}.}
+\item{stopping}{A \link{stopping} rule, or \code{NULL} for \code{\link[=stop_gittins]{stop_gittins()}}.}
 
 \item{preset}{String: \code{"default"} or \code{"paper"}, which are the same.}
 

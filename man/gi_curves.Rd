@@ -55,11 +55,9 @@ first to bind stops the study. One of the two must be given.}
 before there is a model, or your own configurations to start first. The
 default is 2(d + 1) for d inputs, cut short at a quarter of the budget.}
 
-\item{acquisition}{An \link{acquisition} rule other than \code{\link[=acq_thompson]{acq_thompson()}}. It
-scores each run's final value against the cost of finishing it.}
+\item{acquisition}{An \link{acquisition} rule.}
 
-\item{stopping}{\code{\link[=stop_gittins]{stop_gittins()}} without smoothing, \code{\link[=stop_never]{stop_never()}},
-\code{\link[=stop_custom]{stop_custom()}}, or a combination. A step is one stage, and the default
+\item{stopping}{A \link{stopping} rule. A step is one stage, and the default
 warm-up is 10 of them.}
 
 \item{preset}{String: \code{"default"} or \code{"paper"}. No method for curves has been
@@ -103,6 +101,10 @@ a run, or stop, so poor runs are left after a few stages.
 A suggestion is one stage of one run: the inputs, the number of the \code{.run},
 and the \code{.stage} to do. A run's stages come in order, one at a time, so keep
 each run's checkpoint under its number. \code{\link[=gi_runs]{gi_runs()}} lists the runs.
+
+The study starts \code{initial} runs, and takes the best of them to the end to see
+a whole curve. After that, a run is reconsidered at stages 1, 2, 3, 5, 8, 12
+and so on. \code{vignette("methods")} states the model.
 }
 \section{Runs that end early or fail}{
 
@@ -115,26 +117,6 @@ learned, and lowers the expected cost of the others.
 Any other \code{NA} fails the run. It is not resumed unless \code{\link[=gi_correct]{gi_correct()}} mends
 it, and a second model learns where runs fail. Under \code{target = "best"} its
 earlier values still count.
-}
-
-\section{The model}{
-
-Curves are compared at stages 1, 2, 3, 5, 8, 12, 18 and so on (at every stage
-if there are at most 8), and a run is reconsidered when it reaches one. Each
-change between them depends on the run's level and its last change, plus a
-Gaussian process over the inputs and a part that is the run's own. No shape
-is assumed, so curves may be noisy and may turn back. Values far worse than
-the best are compressed, so that a run that diverges does not blur the rest.
-The forecast of a final value is then a Gaussian walk, and its index comes
-from \code{\link[=gi_stage_table]{gi_stage_table()}}.
-
-The study starts \code{initial} runs, and takes the best of them to the end to see
-a whole curve. After that the index decides, except that a run which is
-further along goes first if it beats the best value by half as much as the
-top index does. With a \code{lambda}, steps after the first are doubled, to guard
-against stopping too soon. With only a \code{budget}, lambda is chosen so that the
-top index just beats the best value, and runs that the budget can finish come
-first.
 }
 
 \section{Other verbs}{
@@ -153,7 +135,7 @@ be resumed, unless you rule it out with
 \section{Limits}{
 
 Up to 10,000 stages and 2,000 runs. Each configuration is run once. Of a
-table with more than 2,500 open rows, each step weighs a fresh sample.
+table with more than 250 open rows, each step weighs a fresh sample.
 }
 
 \examples{

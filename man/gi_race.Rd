@@ -85,11 +85,10 @@ that they were drawn from.}
 \item{z}{A number: how many standard errors count against an arm in the
 recommendation. \code{NULL} means 0, or 1 for \code{"paper"}.}
 
-\item{acquisition}{A rule for the next arm: \code{NULL} or \code{\link[=acq_pbgi]{acq_pbgi()}} for the
-top index, one of the \link{race_baselines}, or \code{\link[=acq_custom]{acq_custom()}}.}
+\item{acquisition}{An \link{acquisition} rule, one of the \link{race_baselines}, or
+\code{NULL} for the top index.}
 
-\item{stopping}{\code{NULL} or \code{\link[=stop_gittins]{stop_gittins()}}, \code{\link[=stop_recommended]{stop_recommended()}},
-\code{\link[=stop_never]{stop_never()}} or \code{\link[=stop_custom]{stop_custom()}}.}
+\item{stopping}{A \link{stopping} rule, or \code{NULL} for \code{\link[=stop_gittins]{stop_gittins()}}.}
 
 \item{preset}{String. \code{"paper"} is the published method, and stays fixed: the
 general prior (Gittins-G), the default stop and \code{z = 1}. \code{"default"}
@@ -117,6 +116,9 @@ RPostgres. A constructor also takes \code{NULL}, for memory.}
 \code{"error"} refuses. \code{"resume"} goes on with the stored study, under its
 stored terms, settings and seed, provided that its options and direction
 are the same.}
+
+\item{pacing}{\code{\link[=pace_decay]{pace_decay()}}, or \code{NULL}: with no \code{lambda}, lower it whenever
+the race would otherwise stop. The last batches are cut short to fit.}
 }
 \value{
 A race: a handle that \code{\link[=gi_suggest]{gi_suggest()}}, \code{\link[=gi_observe]{gi_observe()}}, \code{\link[=gi_run]{gi_run()}} and
@@ -130,18 +132,17 @@ the best mean over all the items. Each suggestion is a batch of items for the
 arm with the top Gittins index, which weighs the arm's estimate, what more
 scores could reveal, and what they cost.
 }
-\section{The default model}{
+\section{The two models}{
 
-A score depends on the ability of its arm and the difficulty of its item, on
-a probit scale that keeps it within \code{range}. Arms take the items in one
-shared order, so hard items do not blur their comparison. The prior, each
-arm's noise and the effects of any features are learned from the scores.
+By default a score depends on the ability of its arm and the difficulty of
+its item, and the race stops when no rival's index beats the leader, so the
+winner is seldom scored on every item.
 
-An arm's index is its estimate plus a bonus for what more scores could
-reveal. The race stops when no rival's index beats the leader, allowing for
-the leader's own uncertainty, so the winner is seldom scored on every item.
-With a \code{budget} and no \code{lambda}, lambda is halved whenever the race would
-otherwise stop, and the last batches are cut short to fit.
+With \code{preset = "paper"}, and for the \link{race_baselines}, arms are independent.
+\code{\link[=stop_gittins]{stop_gittins()}} then waits until an arm with every score beats every index.
+The \code{margin} in \code{\link[=gi_status]{gi_status()}} is measured from the best such arm, and is
+\code{Inf} while there is none. \code{\link[=stop_recommended]{stop_recommended()}} stops much sooner, with less
+assurance. \code{vignette("methods")} states both models.
 }
 
 \section{Goals and features}{
@@ -153,21 +154,6 @@ margin of the best. \code{\link[=gi_best]{gi_best()}} lists first the arms that 
 its row names, gives the labels. Every other column is a feature, such as the
 model, the prompt or the size, and scores of one arm then inform the arms
 that resemble it. A feature that explains nothing is learned to be idle.
-}
-
-\section{The published model}{
-
-With \code{preset = "paper"}, and for the \link{race_baselines}, an arm's scores are
-independent and normal about its own mean, which has a normal prior. Its
-index is its estimate plus a bonus from \code{\link[=gi_stage_table]{gi_stage_table()}}. Arms are
-independent, and each takes the items in a random order of its own.
-
-\code{\link[=stop_gittins]{stop_gittins()}} then fires when an arm that has been scored on every item
-beats every index. The \code{margin} in \code{\link[=gi_status]{gi_status()}} is measured from the best
-such arm, and is \code{Inf} while there is none. \code{\link[=stop_recommended]{stop_recommended()}} stops much
-sooner, with less assurance. With only a \code{budget}, lambda starts where the
-budget, or the cost of 20 whole arms if that is more, is worth one prior
-standard deviation, and is quartered whenever the race would otherwise stop.
 }
 
 \section{Failures}{
@@ -197,6 +183,10 @@ while (!gi_should_stop(race)) {
 }
 race
 head(gi_leaderboard(race))
+}
+\references{
+Xie, He and Cao (2026). Efficient cost-aware LLM evaluation via
+Bayesian bandit Gittins indices. ICML 2026 workshop.
 }
 \seealso{
 \code{\link[=gi_leaderboard]{gi_leaderboard()}}, \code{\link[=gi_import]{gi_import()}} for scores that you already have,

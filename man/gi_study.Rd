@@ -75,7 +75,7 @@ default preset draws points in inverse proportion to their cost instead.}
 
 \item{pacing}{A \link{pacing} rule, or \code{NULL}; used when there is no \code{lambda}.}
 
-\item{surrogate}{Settings from \code{\link[=gi_surrogate]{gi_surrogate()}}.}
+\item{surrogate}{Settings from \code{\link[=gi_surrogate]{gi_surrogate()}}, or a \code{\link[=surrogate_custom]{surrogate_custom()}}.}
 
 \item{preset}{String: \code{"default"} or \code{"paper"}. It fills in the arguments
 left \code{NULL}.}
@@ -125,19 +125,17 @@ is \code{gi_study()} followed by \code{gi_run()}.
 \section{Noise}{
 
 Without noise no point is tried twice, and the best value seen is the
-recommendation. With noise, a point may be repeated, the recommendation is
-the tried point with the best posterior mean, and the index values a try by
-how far one reading could move that point's mean against the leader's. A
-standard error given with a result is added to \code{noise}, and makes any study
-noisy; results without one, and future ones, are taken to have the average.
+recommendation. With noise, a point may be repeated, and the recommendation
+is the tried point with the best posterior mean. A standard error given with
+a result is added to \code{noise}, and makes any study noisy; results without one,
+and future ones, are taken to have the average.
 }
 
 \section{Batches and failures}{
 
-Pending trials are treated as if they will return their posterior means, so
-later suggestions keep away from them, and must beat them to be worth their
-cost. Once a trial has failed, a second model learns the chance of success,
-and the index divides the cost by it. A failed point is not suggested again.
+Suggestions keep away from pending trials, and must beat what those are
+expected to bring. The index allows for the chance of failure, once a trial
+has failed, and a failed point is not suggested again.
 }
 
 \section{Presets}{
@@ -156,7 +154,7 @@ and the index divides the cost by it. A failed point is not suggested again.
 
 
 \code{"paper"} is the published method, and stays fixed. \code{"default"} may improve
-between releases.
+between releases; \code{vignette("methods")} states it.
 }
 
 \section{Limits}{

@@ -37,9 +37,7 @@ region that matters. 0 interpolates.}
 fitted function's standard deviation. A fit takes its hyperparameters as
 certain and its errors as normal, so it is too sure of itself, and stops
 too soon. With a \code{lambda} and no fixed \code{variance}, the default preset
-uses 1.5. Without noise it comes down toward 1 when a model so wide would,
-19 times in 20, have seen a better result by now, as happens on a plateau
-or under a ceiling.}
+uses up to 1.5, as \code{vignette("methods")} explains.}
 
 \item{prior}{String, or \code{NULL} for the preset's; see \code{\link[=gi_gp]{gi_gp()}}.}
 }

@@ -9,7 +9,7 @@
 \alias{stop_gss}
 \alias{stop_convergence}
 \alias{stop_prb}
-\title{Other rules for when a study stops}
+\title{Other rules for when to stop}
 \usage{
 stop_ei(threshold, ..., warmup = NULL, smooth = 1)
 
@@ -50,8 +50,7 @@ keeps, though never fewer than 20.}
 \item{every}{A whole number: check only on every such step, to save time.}
 }
 \value{
-An object for the \code{stopping} argument of \code{\link[=gi_study]{gi_study()}}, and for
-\code{\link[=gi_stopping_times]{gi_stopping_times()}}.
+An object for the \code{stopping} argument, and for \code{\link[=gi_stopping_times]{gi_stopping_times()}}.
 }
 \description{
 The usual rules, to compare or \link[=stop_any]{combine} with \code{\link[=stop_gittins]{stop_gittins()}}.
@@ -77,6 +76,9 @@ optimum of a draw is taken over at most 2,000 promising points.
 }
 
 The two median rules cannot fire during the steps that define their median.
+\code{stop_regret_gap()} is only for a study with its Gaussian process.
+\code{stop_gss()} and \code{stop_convergence()} count finished runs or boxes, and are
+not for races. The others serve every problem.
 }
 \examples{
 gi_optimize(

@@ -17,7 +17,7 @@ of cost.}
 \item{divisor}{A number above 1.}
 }
 \value{
-An object for the \code{pacing} argument of \code{\link[=gi_study]{gi_study()}}.
+An object for the \code{pacing} argument of a study, curves or a race.
 }
 \description{
 The Gittins index needs a price for cost. A high one favours cheap, safe
@@ -26,11 +26,10 @@ it.
 }
 \details{
 \itemize{
-\item \code{pace_remaining()}, the default, takes the lambda at which the top index
-beats the best value by a set amount: a thousandth of the outcomes'
-standard deviation for each average try that the budget still covers,
-beyond the last five, up to a tenth. So the search looks for large gains
-while much is left, and polishes at the end. It has no units to tune.
+\item \code{pace_remaining()}, the default for studies and curves, takes the lambda at
+which the top index beats the best value by an amount that shrinks with the
+budget left. So the search looks for large gains while much is left, and
+polishes at the end. It has no units to tune, and is not for races.
 \item \code{pace_decay()} is the published rule, PBGI-D. It divides lambda whenever
 the index of the last point chosen is below the best value seen since.
 }

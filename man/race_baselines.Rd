@@ -59,7 +59,7 @@ posterior.
 order.
 }
 
-The last two also serve \code{\link[=gi_study]{gi_study()}}; see \link{acquisition}.
+The last two serve every problem; see \link{acquisition}.
 
 The two successive rules need a \code{budget}, which they turn into a number of
 scores at the mean price. They suggest nothing from a phase until all of the

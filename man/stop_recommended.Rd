@@ -18,7 +18,8 @@ The recommendation-aware stop fires when no unfinished arm's index reaches
 the estimate of the recommended arm. Unlike \code{\link[=stop_gittins]{stop_gittins()}}, it does not
 wait for that arm to be scored on every item, so it spends far less. It is a
 heuristic, and a lucky start can set it off: \code{warmup} guards against that.
-Without a \code{lambda} it never fires.
+Without a \code{lambda} it never fires. Other problems, and the default race,
+measure from their recommendation anyway, so there the two are alike.
 }
 \examples{
 scores <- gi_simulate_scores(arms = 20, items = 300, seed = 1)

@@ -24,18 +24,19 @@ stop_all(...)
 take after the initial design before the rule may fire. It guards against a
 model that is too sure of itself after few points.}
 
-\item{smooth}{A whole number: for a study, compare the mean of the signal's
-last \code{smooth} values instead, so that one search that misses its maximum
-cannot stop it. Here the signal is the best improvement per unit of cost.}
+\item{smooth}{A whole number: compare the mean of the signal's last \code{smooth}
+values instead, so that one search that misses its maximum cannot stop it.
+A study's is its best improvement per unit of cost; any other's, its
+margin.}
 
 \item{fn}{A function that returns \code{TRUE} to stop or \code{FALSE}. It gets a list
 of \code{step} (since the initial design), \code{best}, \code{index}, \code{margin}, \code{spent}
 and \code{lambda}, as in \code{\link[=gi_status]{gi_status()}}, and \code{trials}, as from \code{\link[=gi_trials]{gi_trials()}}.}
 
-\item{...}{Stopping rules for a study.}
+\item{...}{Stopping rules.}
 }
 \value{
-An object for the \code{stopping} argument of \code{\link[=gi_study]{gi_study()}}.
+An object for the \code{stopping} argument of any problem.
 }
 \description{
 \itemize{

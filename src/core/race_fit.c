@@ -3,20 +3,11 @@
 #include <math.h>
 
 #include "normal.h"
+#include "race_constants.h"
 
-#define GROWTH 0.1 /* in the number of scores, between refits */
-#define SWEEPS 2
-#define MORE_SWEEPS 20 /* for scores that arrive all at once */
-#define YOUNG_ARM 32   /* up to here, each batch revisits the arm's scores */
-#define YOUNG_ITEM 16  /* and each score updates the item in the curve */
 #define KNOT_GAP 0.3
 #define FARTHEST 5.5 /* probit */
 #define LEAST_DISPERSION 1e-20
-
-/* What is assumed of the variances, and how many observations that is worth. */
-#define ITEM_VARIANCE 0.7
-#define ITEM_WEIGHT 60.0
-#define DISPERSION_WEIGHT 4.0
 
 static double clamp(double x, double lowest, double highest) {
   return x < lowest ? lowest : x > highest ? highest : x;

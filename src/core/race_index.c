@@ -3,17 +3,7 @@
 #include <math.h>
 
 #include "normal.h"
-
-/* The share of an item's difficulty that is taken to stay unknown. */
-#define UNEXPLAINED 0.2
-/* A long look can be broken off, so only this share of it is charged for. */
-#define CHARGED 0.3
-/* A winner is apt to be an outlier, so an index takes the prior's variance to
- * be this many times what was learned. */
-#define DOUBT 1.5
-/* Real arms differ in more than one ability, so what is reported takes their
- * variance to be this many times the model's. */
-#define MISFIT 1.35
+#include "race_constants.h"
 
 /* The variance of a score at probit `z`, once its item's difficulty is
  * removed. */

@@ -4,14 +4,7 @@
 #include <string.h>
 
 #include "cholesky.h"
-
-/* What is assumed before any score, for the probit of an arm's mean, and how
- * many arms or effects that is worth. */
-#define LEVEL_VARIANCE 0.3
-#define ARM_VARIANCE 0.4
-#define ARM_WEIGHT 6.0
-#define TERM_VARIANCE 0.1
-#define TERM_WEIGHT 0.5
+#include "race_constants.h"
 
 /* The arms' evidence as readings of their expected abilities: a regression. */
 typedef struct {
