@@ -114,7 +114,6 @@ optimize_instance <- function(instance, settings) {
   noisy <- "noisy" %in% instance$objective$properties
   settings$noise <- settings[["noise"]] %||% if (noisy) "fitted" else "none"
   settings$cost <- settings[["cost"]] %||% cost_learned()
-  timed <- is_learned(settings$cost)
   space <- paradox_space(set)
   search <- new_host_search(space, archive_direction(archive), settings)
   study <- search$study
@@ -122,7 +121,7 @@ optimize_instance <- function(instance, settings) {
   if (archive$n_evals > 0) {
     without_failure_messages(gi_import(
       study, archive_points(archive, space), archive$data[[archive$cols_y]],
-      cost = if (timed) archive_times(archive)
+      cost = if (search$timed) archive_times(archive)
     ))
   }
   encode <- paradox_encoder(set)
@@ -136,11 +135,7 @@ optimize_instance <- function(instance, settings) {
       gi_cancel(study, trial)
       break
     }
-    without_failure_messages(gi_observe(
-      study, trial, result$value,
-      cost = if (timed) result[["time"]] %||% result$seconds,
-      message = result[["message"]]
-    ))
+    host_observe(search, trial, result)
   }
   report_host_failures(study)
 }
@@ -156,27 +151,27 @@ evaluate_in_instance <- function(instance, columns) {
   row <- archive$n_evals + 1
   learner <- instance$objective[["learner"]]
   values <- learner$param_set$values
-  is_termination <- function(error) {
-    inherits(error, c("terminated_error", "Mlr3ErrorBbotkTerminated"))
-  }
-  evaluate <- function() {
+  result <- try_trial({
     instance$eval_batch(data.table::as.data.table(columns))
-    time <- archive_times(archive)[row]
     list(
       value = archive$data[[archive$cols_y]][row],
-      time = if (isTRUE(time >= 0)) time
+      time = archive_times(archive)[row]
     )
-  }
-  # An error after the row was archived is a callback's, not the point's.
-  fatal <- function(error) is_termination(error) || archive$n_evals >= row
-  result <- tryCatch(try_trial(evaluate(), fatal), error = function(error) {
-    if (!is_termination(error)) stop(error)
   })
+  error <- result$error
+  ended <- inherits(error, c("terminated_error", "Mlr3ErrorBbotkTerminated"))
+  # An error after the row was archived is a callback's, not the point's.
+  if (!is.null(error) && !ended && archive$n_evals >= row) {
+    stop(error)
+  }
+  if (isTRUE(result$time >= 0)) {
+    result$seconds <- result$time
+  }
   # mlr3tuning undoes a configuration only when it succeeds.
   if (!is.null(learner) && archive$n_evals < row) {
     learner$param_set$values <- values
   }
-  result
+  if (!ended) result
 }
 
 # The host's own choice is the best reading, which with noise is mostly luck.

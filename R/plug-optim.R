@@ -62,15 +62,9 @@ gi_optim <- function(par, fn, lower, upper, control = list(), ..., gr = NULL,
     box$space, control$direction, optim_settings(control$study, box),
     control$reltol
   )
-  reason <- tryCatch(
-    run_optim(search, box, objective, control),
-    interrupt = function(interrupt) {
-      if (nrow(gi_best(search$study)) == 0) {
-        rlang::interrupt()
-      }
-      warn("interrupt", "Interrupted. This is the best point so far.")
-      "interrupted"
-    }
+  reason <- until_interrupted(
+    search, run_optim(search, box, objective, control),
+    "Interrupted. This is the best point so far."
   )
   report_host_failures(search$study)
   result <- optim_result(search$study, box, reason)
@@ -167,7 +161,6 @@ optim_settings <- function(settings, box) {
 # Returns why it stopped.
 run_optim <- function(search, box, objective, control) {
   study <- search$study
-  timed <- is_learned(control$study[["cost"]])
   for (count in seq_len(control$maxit %||% max(100, 10 * length(box$free)))) {
     if (host_should_stop(search)) {
       break
@@ -177,15 +170,11 @@ run_optim <- function(search, box, objective, control) {
       trial[names(box$space$inputs)] <- as.list(box$par[box$free])
     }
     result <- try_trial(list(value = objective(optim_vector(box, trial))))
-    value <- check_optim_value(result$value, study)
-    without_failure_messages(gi_observe(
-      study, trial, value,
-      cost = if (timed) result$seconds, message = result[["message"]],
-      as_run = count == 1
-    ))
+    result$value <- check_optim_value(result$value, study)
+    host_observe(search, trial, result, as_run = count == 1)
     if (control$trace) {
       best <- gi_best(study)$.value[1]
-      cat(sprintf("eval %4d value %.7g best %.7g\n", count, value, best))
+      cat(sprintf("eval %4d value %.7g best %.7g\n", count, result$value, best))
     }
   }
   if (host_should_stop(search)) gi_status(study)$reason else "maxit"

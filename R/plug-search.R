@@ -1,5 +1,5 @@
-# The loop that every host's adapter runs. A search is a list of its `study` and
-# a `tolerance`, which is NULL once lambda needs no choosing.
+# The loop that every host's adapter runs. A search is a list of its `study`,
+# whether it is `timed`, and a `tolerance`, NULL once lambda needs no choosing.
 
 # Hosts are often called with neither a lambda nor a budget. A try must then
 # promise `tolerance` of the spread of the first results.
@@ -14,10 +14,11 @@ new_host_search <- function(space, direction, settings,
     # The initial design does not look at it.
     settings$lambda <- 1
   }
-  study <- rlang::inject(gi_study(space, direction, !!!settings))
-  list2env(list(
-    study = study, direction = direction, tolerance = if (unpriced) tolerance
-  ))
+  new_env(
+    study = rlang::inject(gi_study(space, direction, !!!settings)),
+    direction = direction, timed = is_learned(settings[["cost"]]),
+    tolerance = if (unpriced) tolerance
+  )
 }
 
 # The lambda at which an average try costs `tolerance` of the distance from the
@@ -50,18 +51,24 @@ host_should_stop <- function(search) {
   gi_should_stop(search$study)
 }
 
-# `code` gives a list of `value`, and perhaps `cost`, `se` and `message`. An
-# error that is not `fatal` makes a failed result instead.
-try_trial <- function(code, fatal = function(error) FALSE) {
-  started <- clock()
-  result <- tryCatch(code, error = function(error) {
-    if (fatal(error)) {
-      stop(error)
+# Records a `result` from try_trial(), which may have an `se` too.
+host_observe <- function(search, trial, result, as_run = FALSE) {
+  without_failure_messages(gi_observe(
+    search$study, trial, result$value,
+    cost = if (search$timed) result$seconds, se = result[["se"]],
+    message = result[["message"]], as_run = as_run
+  ))
+}
+
+# An interrupt ends `code` with this `warning`, if there is a result to keep.
+until_interrupted <- function(search, code, warning) {
+  tryCatch(code, interrupt = function(interrupt) {
+    if (nrow(gi_best(search$study)) == 0) {
+      rlang::interrupt()
     }
-    list(value = NA, message = paste(conditionMessage(error), collapse = "\n"))
+    warn("interrupt", warning)
+    "interrupted"
   })
-  result$seconds <- max(clock() - started, 0)
-  result
 }
 
 # Failures are reported once, by report_host_failures().

@@ -80,7 +80,6 @@ tune_gittins.workflow <- function(object, resamples, ..., iter = NULL,
     object, resamples, param_info, metrics, eval_time,
     control %||% tune::control_bayes(save_workflow = TRUE)
   )
-  job$timed <- is_learned(cost)
   earlier <- if (inherits(initial, "tune_results")) initial
   settings <- list(
     ...,
@@ -95,12 +94,10 @@ tune_gittins.workflow <- function(object, resamples, ..., iter = NULL,
   if (!is.null(earlier)) {
     import_tune_results(search$study, job, earlier)
   }
-  tryCatch(run_tune_job(job, search), interrupt = function(interrupt) {
-    if (nrow(gi_best(search$study)) == 0) {
-      rlang::interrupt()
-    }
-    warn("interrupt", "Interrupted. These are the results so far.")
-  })
+  until_interrupted(
+    search, run_tune_job(job, search),
+    "Interrupted. These are the results so far."
+  )
   report_host_failures(search$study)
   tune_job_results(job, earlier, search$study)
 }
@@ -204,7 +201,7 @@ run_tune_job <- function(job, search) {
     known <- job$seen[[key]]
     if (is.null(known)) {
       repeats <- 0
-      job$seen[[key]] <- run_tune_trial(job, study, trial, point)
+      job$seen[[key]] <- run_tune_trial(job, search, trial, point)
     } else {
       repeats <- repeats + 1
       gi_cancel(study, trial)
@@ -213,19 +210,15 @@ run_tune_job <- function(job, search) {
   }
 }
 
-run_tune_trial <- function(job, study, trial, point) {
+run_tune_trial <- function(job, search, trial, point) {
+  result <- try_trial(resample_point(job, point))
   # tune_grid() catches a model's errors, so one at the start is in the call.
-  result <- try_trial(
-    resample_point(job, point),
-    fatal = function(error) length(job$runs) == 0
-  )
-  without_failure_messages(gi_observe(
-    study, trial, result$value,
-    cost = if (job$timed) result$seconds, se = result[["se"]],
-    message = result[["message"]]
-  ))
+  if (!is.null(result$error) && length(job$runs) == 0) {
+    stop(result$error)
+  }
+  host_observe(search, trial, result)
   if (!is.null(result[["run"]])) {
-    initial <- gi_trials(study)$.phase[trial$.trial] == "initial"
+    initial <- gi_trials(search$study)$.phase[trial$.trial] == "initial"
     job$runs <- c(job$runs, list(list(results = result$run, initial = initial)))
   }
   if (isTRUE(job$control[["verbose_iter"]])) {

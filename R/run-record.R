@@ -1,10 +1,13 @@
 # From what gi_run()'s `fn` returned to the log. An `outcome` is a list of that
-# `result`, the `seconds` that it took, and whether an error was `raised`.
+# `result` or the `error` that was raised, and the `seconds` that it took.
 
 finish_rows <- function(run, rows, outcome) {
-  # If fn's costs are dollars, the time that an error took is not one.
-  if (run$reports_cost && isTRUE(outcome$raised)) {
-    outcome$seconds <- NA
+  if (!is.null(outcome$error)) {
+    outcome$result <- failed_result(rows, outcome$error)
+    # If fn's costs are dollars, the time that an error took is not one.
+    if (run$reports_cost) {
+      outcome$seconds <- NA
+    }
   }
   run$reports_cost <- run$reports_cost || "cost" %in% names(outcome$result)
   state <- run$state

@@ -97,7 +97,7 @@ as_outcome <- function(state, rows, report) {
     }
     report$result
   }
-  outcome <- evaluate_rows(problem_evaluator(state, again), rows)
+  outcome <- try_trial(list(result = problem_evaluator(state, again)(rows)))
   outcome$seconds <- report$seconds
   outcome
 }

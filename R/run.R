@@ -87,7 +87,7 @@ run_here <- function(run, evaluate) {
       break
     }
     run$left <- run$left - 1
-    finish_rows(run, rows, evaluate_rows(evaluate, rows))
+    finish_rows(run, rows, try_trial(list(result = evaluate(rows))))
     show_progress(run$bar, run$state)
   }
 }
@@ -125,10 +125,13 @@ await_others <- function(run) {
   NULL
 }
 
-evaluate_rows <- function(fn, rows) {
+# Adds the `seconds` to the list that `code` gives. An error gives a failed
+# `value` instead, with its `message` and the `error` itself.
+try_trial <- function(code) {
   started <- clock()
-  outcome <- tryCatch(list(result = fn(rows)), error = function(failure) {
-    list(result = failed_result(rows, failure), raised = TRUE)
+  outcome <- tryCatch(code, error = function(error) {
+    message <- paste(conditionMessage(error), collapse = "\n")
+    list(value = NA, message = message, error = error)
   })
   outcome$seconds <- max(clock() - started, 0)
   outcome
