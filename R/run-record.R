@@ -54,20 +54,13 @@ record_outcome <- function(run, rows, outcome) {
   event <- transact(run$x, state, function() {
     withCallingHandlers(
       {
-        given <- read_outcome(state, length(trial), result, outcome$seconds)
+        results <- read_outcome(state, trial, result, outcome$seconds)
         finished <- state$ledger$state[trial] %in% c("done", "failed")
         if (any(finished)) {
-          given <- read_results(
-            NULL, length(trial), given$value, given$cost, given$se,
-            given$message
-          )
-          late <<- take_rows(list(trial = trial, value = given$value), finished)
-          given <- take_rows(given, !finished)
+          late <<- take_rows(results, finished)
+          results <- take_rows(results, !finished)
         }
-        observation(
-          state, trial[!finished], given$value, given$cost, given$se,
-          given$message
-        )
+        observation(state, results)
       },
       gittinsopt_error = function(cause) abort_unreadable(result, cause)
     )
@@ -88,7 +81,8 @@ abort_unreadable <- function(result, cause) {
   ), parent = cause, result = result)
 }
 
-read_outcome <- function(state, n, result, seconds) {
+read_outcome <- function(state, trial, result, seconds) {
+  n <- length(trial)
   if (!is.list(result)) {
     result <- list(value = result)
   }
@@ -100,10 +94,9 @@ read_outcome <- function(state, n, result, seconds) {
   if (is_learned(state$terms$cost) && is.null(result[["cost"]])) {
     cost[] <- seconds / n
   }
-  list(
-    value = result[["value"]], cost = cost, se = result[["se"]],
-    message = result[["message"]]
-  )
+  c(list(trial = trial), read_results(
+    NULL, n, result[["value"]], cost, result[["se"]], result[["message"]]
+  ))
 }
 
 # Someone else recorded these trials while they were being evaluated.

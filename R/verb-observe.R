@@ -41,21 +41,17 @@ gi_observe <- function(x, trials, value = NULL, cost = NULL, se = NULL,
   }
   trials <- without_unrun(trials, value, cost, se, message)
   announce_failures(transact(x, state, function() {
-    observation(state, trials, value, cost, se, message, as_run)
+    trial <- check_trials(state, trials)
+    results <- read_results(trials, length(trial), value, cost, se, message)
+    ids <- inputs_as_run(state, trial, trials, as_run)
+    observation(state, c(list(trial = trial), results), ids)
   }))
   invisible(x)
 }
 
 # The event that records these results, or NULL if there is nothing new.
-observation <- function(state, trials, value, cost, se, message,
-                        as_run = FALSE) {
-  trial <- check_trials(state, trials)
-  results <- c(
-    list(trial = trial),
-    read_results(trials, length(trial), value, cost, se, message)
-  )
-  ids <- inputs_as_run(state, trial, trials, as_run)
-  repeated <- state$ledger$state[trial] %in% c("done", "failed")
+observation <- function(state, results, ids = NULL) {
+  repeated <- state$ledger$state[results$trial] %in% c("done", "failed")
   if (any(repeated)) {
     check_same_results(state, take_rows(results, repeated))
     results <- take_rows(results, !repeated)
@@ -75,7 +71,11 @@ inputs_as_run <- function(state, trial, trials, as_run) {
   }
   ids <- trial_ids(state, trial)
   if (as_run) {
-    return(identify_as_run(state, ids, trials))
+    shown <- problem_present(state, ids)
+    absent <- setdiff(names(shown), names(trials))
+    ran <- new_frame(c(as.list(trials), shown[absent]))
+    moved <- problem_identify(state, ran, "trials")
+    return(if (!identical(moved, ids)) moved)
   }
   first <- match(TRUE, problem_differs(state, ids, trials))
   if (!is.na(first)) {
@@ -86,14 +86,6 @@ inputs_as_run <- function(state, trial, trials, as_run) {
     ))
   }
   NULL
-}
-
-identify_as_run <- function(state, ids, trials) {
-  shown <- problem_present(state, ids)
-  absent <- setdiff(names(shown), names(trials))
-  ran <- new_frame(c(as.list(trials), shown[absent]))
-  as_run <- problem_identify(state, ran, "trials")
-  if (!identical(as_run, ids)) as_run
 }
 
 check_same_results <- function(state, results) {

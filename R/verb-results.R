@@ -1,37 +1,33 @@
 # Reads the trials and results that users hand to the recording verbs.
 
 check_trials <- function(state, trials) {
-  wanted <- "rows from gi_suggest(), or their .trial ids"
-  if (missing(trials)) {
-    abort_argument(trials, "trials", wanted)
-  }
-  trial <- if (is.data.frame(trials)) .subset2(trials, ".trial") else trials
-  if (is.null(trial) && is.data.frame(trials)) {
-    abort("input", c(
+  if (!missing(trials) && is.data.frame(trials)) {
+    trials <- .subset2(trials, ".trial") %||% abort("input", c(
       "{.arg trials} has no {.field .trial} column.",
       i = "Keep the columns that {.fn gi_suggest} gave. For results that were
            not suggested, use {.fn gi_import}."
     ))
   }
-  if (!is.numeric(trial)) {
-    abort_argument(trial, "trials", wanted)
+  if (missing(trials) || !is.numeric(trials)) {
+    wanted <- "rows from gi_suggest(), or their .trial ids"
+    abort_argument(trials, "trials", wanted)
   }
-  unknown <- is.na(trial) | trial < 1 | trial > state$trials |
-    trial != round(trial)
+  unknown <- is.na(trials) | trials < 1 | trials > state$trials |
+    trials != round(trials)
   if (any(unknown)) {
     abort("input", c(
-      "{.arg trials} includes {list_values(trial[unknown])}, but this study has
+      "{.arg trials} includes {list_values(trials[unknown])}, but this study has
        {state$trials} trial{?s}.",
       i = "{.fn gi_trials} lists them."
     ))
   }
-  if (anyDuplicated.default(trial)) {
+  if (anyDuplicated.default(trials)) {
     abort("input", c(
-      "{.arg trials} includes {trial[anyDuplicated(trial)]} more than once.",
+      "{.arg trials} includes {trials[anyDuplicated(trials)]} more than once.",
       i = "Give each trial one row."
     ))
   }
-  as.integer(trial)
+  as.integer(trials)
 }
 
 # An argument that was not given falls back on its dotted column.
