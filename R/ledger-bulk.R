@@ -5,8 +5,7 @@ apply_events <- function(state, events, least_bulk = 100L) {
   type <- unlist(field_of(events, "type"))
   # These depend on the state just before them.
   alone <- type %in% c("correct", "update")
-  run <- cumsum(alone | c(TRUE, alone)[seq_along(alone)])
-  ends <- which(!duplicated(run, fromLast = TRUE))
+  ends <- which(alone | c(alone, TRUE)[-1])
   for (k in seq_along(ends)) {
     at <- seq.int(if (k == 1) 1L else ends[k - 1] + 1L, ends[k])
     # A bulk ends with a count of the whole ledger.
@@ -45,7 +44,10 @@ apply_in_bulk <- function(state, events, type) {
     )
   }
   has_ids <- lengths(field_of(events, "ids")) > 0
-  bulk_ids(state, rows_of(has_ids))
+  if (any(has_ids)) {
+    ids <- stack_columns(field_of(events[has_ids], "ids"))
+    set_ids(state, unlist(touched[has_ids]), ids)
+  }
   state$moves <- state$moves + sum(has_ids & type == "observe")
   bulk_suggestions(state, rows_of(type == "suggest"))
   # Only a pending trial is cancelled, so any result comes later.
@@ -72,12 +74,6 @@ join_fields <- function(rows, fields) {
   lapply(stats::setNames(nm = fields), function(field) {
     join_field(rows$events, field, rows$size)
   })
-}
-
-bulk_ids <- function(state, rows) {
-  if (length(rows$trial) > 0) {
-    set_ids(state, rows$trial, stack_columns(field_of(rows$events, "ids")))
-  }
 }
 
 bulk_suggestions <- function(state, rows) {

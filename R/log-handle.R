@@ -17,7 +17,7 @@ handle_format <- 1L
 new_handle <- function(problem, terms, class, log = list(),
                        format = handle_format) {
   x <- new_env(format = format, problem = problem, terms = terms, log = log)
-  class(x) <- c(class, "gi_problem")
+  class(x) <- c(setdiff(class, "gi_problem"), "gi_problem")
   x
 }
 
@@ -78,15 +78,11 @@ transact <- function(x, state, make) {
   since <- state$version
   event <- make()
   if (is.null(event)) {
-    NULL
-  } else if (is.null(state$link)) {
-    commit_in_memory(x, state, event)
-  } else {
-    commit_to_store(x, state, event, since, make)
+    return(NULL)
   }
-}
-
-commit_in_memory <- function(x, state, event) {
+  if (!is.null(state$link)) {
+    return(commit_to_store(x, state, event, since, make))
+  }
   event$time <- clock()
   suspendInterrupts(extend_log(x, state, event))
   event
@@ -115,7 +111,5 @@ extend_log <- function(x, state, event) {
 #' @export
 gi_copy <- function(x) {
   state_to_rescue(x)
-  new_handle(
-    x$problem, x$terms, setdiff(class(x), "gi_problem"), x$log, x$format
-  )
+  new_handle(x$problem, x$terms, class(x), x$log, x$format)
 }

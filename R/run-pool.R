@@ -47,9 +47,7 @@ close_pool <- function(pool) {
 
 # Only later releases of future can.
 cancel_future <- function(future) {
-  if ("cancel" %in% getNamespaceExports("future")) {
-    try(getExportedValue("future", "cancel")(future), silent = TRUE)
-  }
+  try(getExportedValue("future", "cancel")(future), silent = TRUE)
 }
 
 has_room <- function(pool) {

@@ -7,7 +7,8 @@ run_on_workers <- function(run, fn, workers, timeout) {
   check_installed("future", "to evaluate on workers")
   pool <- new_pool(fn, workers, timeout)
   on.exit({
-    rescue_results(run, pool)
+    # An interrupt may have reached the workers too: no failure of theirs.
+    try(collect_jobs(run, pool, failures = FALSE), silent = TRUE)
     close_pool(pool)
   })
   repeat {
@@ -82,11 +83,6 @@ collect_jobs <- function(run, pool, failures = TRUE) {
     holding_errors(pool, relay_output(report))
   }
   length(pool$jobs) < count
-}
-
-# An interrupt may have reached the workers too, which is no failure of theirs.
-rescue_results <- function(run, pool) {
-  try(collect_jobs(run, pool, failures = FALSE), silent = TRUE)
 }
 
 # As if `fn` had just done here what it did on the worker.

@@ -74,8 +74,11 @@ gi_run <- function(x, fn, ..., max_trials = Inf, workers = NULL, timeout = Inf,
     run_on_workers(run, fn, workers, timeout)
   }
   report_run_failures(state, unlist(run$recorded))
-  if (run$left > 0) {
-    report_held_trials(state)
+  if (run$left > 0 && length(state$pending) > 0) {
+    inform("held", c(
+      "Other processes still hold {length(state$pending)} pending trial{?s}.",
+      i = "{.fn gi_pending} lists them, and {.fn gi_cancel} releases them."
+    ))
   }
   x
 }
@@ -115,14 +118,12 @@ next_rows <- function(run, busy = integer()) {
 await_others <- function(run) {
   state <- run$state
   deadline <- clock() + run$wait
-  while (length(state$pending) > 0 && clock() < deadline) {
+  rows <- NULL
+  while (is.null(rows) && length(state$pending) > 0 && clock() < deadline) {
     Sys.sleep(min(0.5, run$wait))
     rows <- next_rows(run)
-    if (!is.null(rows)) {
-      return(rows)
-    }
   }
-  NULL
+  rows
 }
 
 # Adds the `seconds` to the list that `code` gives. An error gives a failed
@@ -153,15 +154,6 @@ report_run_failures <- function(state, changed) {
     "{length(failed)} of {length(changed)} trial{?s} failed.",
     i = "The first said: {ledger$message[failed[1]]}"
   ))
-}
-
-report_held_trials <- function(state) {
-  if (length(state$pending) > 0) {
-    inform("held", c(
-      "Other processes still hold {length(state$pending)} pending trial{?s}.",
-      i = "{.fn gi_pending} lists them, and {.fn gi_cancel} releases them."
-    ))
-  }
 }
 
 start_progress <- function(state, .envir = parent.frame()) {

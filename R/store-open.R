@@ -154,8 +154,7 @@ with_given_functions <- function(stored, given) {
 
 linked_handle <- function(db, place, entry, stored) {
   x <- new_handle(
-    stored$problem, stored$terms, setdiff(stored$class, "gi_problem"),
-    stored$log, stored$format
+    stored$problem, stored$terms, stored$class, stored$log, stored$format
   )
   state <- reading_store(db, known_state(x))
   state$link <- new_link(place, entry)
