@@ -17,22 +17,21 @@ pid_space <- function() {
 # When a process started, since its number may be used again; "" where the
 # system does not say, and NA if it is not running.
 process_start <- function(pid) {
-  if (!file.exists("/proc/self/stat")) {
-    return(if (is.na(tools::psnice(pid))) NA_character_ else "")
+  status <- if (file.exists("/proc/self/stat")) {
+    tryCatch(
+      suppressWarnings(readLines(file.path("/proc", pid, "stat"))),
+      error = function(failure) NULL
+    )
   }
-  status <- tryCatch(
-    suppressWarnings(readLines(file.path("/proc", pid, "stat"))),
-    error = function(failure) NULL
-  )
   if (length(status) == 0) {
-    # Other users' processes may be hidden.
+    # There may be no /proc, or it may hide other users' processes.
     return(if (is.na(tools::psnice(pid))) NA_character_ else "")
   }
   fields <- strsplit(sub(".*[)] ", "", status[length(status)]), " ")[[1]]
   if (fields[1] %in% c("Z", "X")) NA_character_ else fields[20]
 }
 
-is_alive <- function(host, pid, process, here = this_process()) {
+is_alive <- function(host, pid, process, here) {
   space <- paste0(pid_space(), " ")
   if (!isTRUE(host == here$host && pid > 0 && startsWith(process, space))) {
     return(NA)

@@ -16,18 +16,9 @@ is_storable_class <- function(class) {
 
 stored_type <- function(value) {
   type <- if (is_function_place(value)) "function" else typeof(value)
-  known <- switch(type,
-    "NULL" = ,
-    "function" = ,
-    logical = ,
-    integer = ,
-    double = ,
-    list = is.null(oldClass(value)) || type == "function" ||
-      all(is_storable_class(oldClass(value))),
-    character = TRUE,
-    FALSE
-  )
-  if (!known) {
+  plain <- any(type == c("NULL", "logical", "integer", "double", "list")) &&
+    (is.null(oldClass(value)) || all(is_storable_class(oldClass(value))))
+  if (!plain && type != "function" && type != "character") {
     abort("input", c(
       "A store cannot hold an object of class {.cls {class(value)}}.",
       i = "Use plain numbers, strings, logicals and factors."
@@ -38,10 +29,7 @@ stored_type <- function(value) {
 
 # A list's names go beside its elements, where they can be read.
 stored_attributes <- function(value, type) {
-  if (type == "function") {
-    return(NULL)
-  }
-  extra <- attributes(value)
+  extra <- if (type != "function") attributes(value)
   if (is.null(extra)) {
     return(NULL)
   }
@@ -60,17 +48,19 @@ stored_attributes <- function(value, type) {
 # Every value within `values`, parents first. `root` says which it is part of.
 list_nodes <- function(values) {
   nodes <- list()
+  elements <- list()
   visit <- function(value, name, parent, depth) {
-    check_depth(depth)
+    check_limit(depth, deepest_value, "levels of lists within lists")
     type <- stored_type(value)
     extra <- stored_attributes(value, type)
     names <- if (is.null(extra[["names"]])) attr(value, "names")
     value <- if (type != "function") unclass(value)
     self <- length(nodes) + 1L
     nodes[[self]] <<- list(
-      name, parent, depth, type, length(value), length(extra),
-      if (type != "list") value
+      name = name, parent = parent, depth = depth, type = type,
+      size = length(value), attributes = length(extra)
     )
+    elements[self] <<- list(if (type != "list") value)
     for (k in seq_len(if (type == "list") length(value) else 0)) {
       visit(value[[k]], names[k] %||% NA_character_, self, depth + 1L)
     }
@@ -81,20 +71,8 @@ list_nodes <- function(values) {
   for (value in values) {
     visit(value, NA_character_, 0L, 0L)
   }
-  fields <- c("name", "parent", "depth", "type", "size", "attributes")
-  columns <- lapply(seq_along(fields), function(k) {
-    unlist(lapply(nodes, .subset2, k), use.names = FALSE)
-  })
-  names(columns) <- fields
-  c(columns, list(
-    elements = lapply(nodes, .subset2, 7L), root = cumsum(columns$depth == 0)
-  ))
-}
-
-check_depth <- function(depth) {
-  if (depth > deepest_value) {
-    check_limit(depth, deepest_value, "levels of lists within lists")
-  }
+  columns <- stack_columns(nodes)
+  c(columns, list(elements = elements, root = cumsum(columns$depth == 0)))
 }
 
 # Columns for the details table. `root` is the place in `values` of each row.

@@ -10,7 +10,6 @@ result_fields <- c(
   trial = "trial", value = "value", se = "se", cost = "cost",
   reported = "reported", message = "message"
 )
-result_types <- c("observe", "import", "correct")
 
 # `first` is the number of the first of `events`. Returns columns by table.
 encode_events <- function(state, events, first) {
@@ -169,7 +168,7 @@ check_trial_numbers <- function(head, asked, results, before) {
   type <- head$type
   adding <- type %in% c("suggest", "import")
   require_intact(
-    all(type %in% c("suggest", result_types, "cancel", "update")) &&
+    all(adding | type %in% c("observe", "correct", "cancel", "update")) &&
       all(head$inputs[adding] > 0)
   )
   asking <- rep(type == "suggest", head$trials)
