@@ -1,19 +1,16 @@
 # Adds our entries to the hosts' dictionaries, whichever is loaded first, and
 # without loading any host.
 
-host_entries <- function() {
-  list(
-    bbotk = list(
-      dictionary = "mlr_optimizers",
-      entries = list(gittins = new_bbotk_optimizer)
-    ),
-    mlr3tuning = list(
-      dictionary = "mlr_tuners", entries = list(gittins = new_mlr3_tuner)
-    ),
-    mlr3mbo = list(
-      dictionary = "mlr_acqfunctions",
-      entries = list(pbgi = new_mbo_pbgi, logeipc = new_mbo_logeipc)
-    )
+host_dictionaries <- c(
+  bbotk = "mlr_optimizers", mlr3tuning = "mlr_tuners",
+  mlr3mbo = "mlr_acqfunctions"
+)
+
+host_entries <- function(host) {
+  switch(host,
+    bbotk = list(gittins = new_bbotk_optimizer),
+    mlr3tuning = list(gittins = new_mlr3_tuner),
+    mlr3mbo = list(pbgi = new_mbo_pbgi, logeipc = new_mbo_logeipc)
   )
 }
 
@@ -25,16 +22,13 @@ is_usable_host <- function(host) {
     package_version(getNamespaceVersion(host)) >= least[[host]]
 }
 
-host_dictionary <- function(host) {
-  getExportedValue(host, host_entries()[[host]]$dictionary)
-}
-
 # A hook is also given the package's path.
 register_with <- function(host, ...) {
   if (is_usable_host(host)) {
-    entries <- host_entries()[[host]]$entries
+    dictionary <- getExportedValue(host, host_dictionaries[[host]])
+    entries <- host_entries(host)
     for (key in names(entries)) {
-      host_dictionary(host)$add(key, entries[[key]])
+      dictionary$add(key, entries[[key]])
     }
   }
 }
@@ -44,23 +38,22 @@ unregister_from <- function(host) {
   hooks <- getHook(event)
   setHook(event, hooks[!vapply(hooks, identical, NA, register_with)], "replace")
   if (is_usable_host(host)) {
-    dictionary <- host_dictionary(host)
-    keys <- intersect(names(host_entries()[[host]]$entries), dictionary$keys())
-    for (key in keys) {
+    dictionary <- getExportedValue(host, host_dictionaries[[host]])
+    for (key in intersect(names(host_entries(host)), dictionary$keys())) {
       dictionary$remove(key)
     }
   }
 }
 
 .onLoad <- function(libname, pkgname) {
-  for (host in names(host_entries())) {
+  for (host in names(host_dictionaries)) {
     register_with(host)
     setHook(packageEvent(host, "onLoad"), register_with)
   }
 }
 
 .onUnload <- function(libpath) {
-  for (host in names(host_entries())) {
+  for (host in names(host_dictionaries)) {
     unregister_from(host)
   }
 }
