@@ -31,9 +31,9 @@ encode_events <- function(state, events, first) {
       top_value = join_field(events, "top_value", 1L)
     ),
     suggestions = tabulate_rows(type == "suggest", suggestion_fields),
-    results = tabulate_rows(type != "suggest" & size > 0, result_fields),
-    inputs = encode_inputs(state, events[has_ids], number[has_ids])
+    results = tabulate_rows(type != "suggest" & size > 0, result_fields)
   )
+  tables$inputs <- encode_inputs(state, events[has_ids], number[has_ids])
   details <- event_details(events, number %in% fragile_events(tables))
   tables$results$message <- encode_text(tables$results$message)
   detailed <- lengths(details) > 0
@@ -105,9 +105,7 @@ detail_rows <- function(values, number) {
 
 write_tables <- function(db, study, tables) {
   for (table in names(tables)) {
-    if (length(tables[[table]][[1]]) > 0) {
-      insert_rows(db, table, c(list(study = study), tables[[table]]))
-    }
+    insert_rows(db, table, c(list(study = study), tables[[table]]))
   }
 }
 
