@@ -99,15 +99,15 @@ dash_history_table <- function(trials, top, read_only) {
   }
   top <- min(top, nrow(trials))
   rows <- trials[top:max(top - dash_page_rows + 1, 1), , drop = FALSE]
-  figures <- function(title, name) {
-    dash_history_column(rows, title, name, read_only)
-  }
   shiny::tagList(
     dash_table(
       dash_trial_column(rows$.trial),
       dash_id_columns(rows, trials),
-      figures("Result", "value"), figures("Cost", "cost"),
-      if (!all(is.na(trials$.se))) figures("Standard error", "se"),
+      dash_history_column(rows, "Result", "value", read_only),
+      dash_history_column(rows, "Cost", "cost", read_only),
+      if (!all(is.na(trials$.se))) {
+        dash_history_column(rows, "Standard error", "se", read_only)
+      },
       dash_state_column(rows),
       dash_value_column("Note", rows$.message),
       dash_time_column(rows$.time)
@@ -124,13 +124,12 @@ dash_history_column <- function(rows, title, name, read_only) {
   if (read_only) {
     return(dash_column(title, shown, "gi-number"))
   }
-  column <- dash_input_column(
-    title, paste0(name, ":", rows$.trial),
-    paste(title, "of trial", rows$.trial), shown, dash_cell_text(rows, name),
-    class = "gi-entry gi-quiet"
+  cells <- dash_input_cells(
+    paste0(name, ":", rows$.trial), paste(title, "of trial", rows$.trial),
+    value = shown, was = dash_cell_text(rows, name)
   )
-  column[[1]]$cells[rows$.state == "pending"] <- ""
-  column
+  cells[rows$.state == "pending"] <- ""
+  dash_column(title, cells, "gi-entry gi-quiet")
 }
 
 dash_state_column <- function(rows) {

@@ -112,9 +112,13 @@ dash_select <- function(name, choices, selected = choices[1], label = NULL) {
 
 # Columns ----------------------------------------------------------------------
 
-# `cells` is HTML, and `title` text.
+# A column is a vector of HTML: its head, and then a cell for each row. So
+# paste0() sets columns side by side. `cells` is HTML, and `title` text.
 dash_column <- function(title, cells, class = "") {
-  list(list(title = title, cells = cells, class = class))
+  c(
+    sprintf("<th class=\"%s\">%s</th>", class, dash_escape(title)),
+    sprintf("<td class=\"%s\">%s</td>", class, cells)
+  )
 }
 
 dash_value_column <- function(title, x, digits = 5) {
@@ -133,9 +137,9 @@ dash_time_column <- function(time) {
   dash_column("Changed", format(time, "%Y-%m-%d %H:%M"), "gi-time")
 }
 
-dash_input_column <- function(title, name, label, value = "", was = value,
-                              class = "gi-entry", type = "text", hint = "") {
-  cells <- sprintf(
+dash_input_cells <- function(name, label, value = "", was = value,
+                             type = "text", hint = "") {
+  sprintf(
     paste(
       "<input type=\"%s\" data-gi-field=\"%s\" aria-label=\"%s\" value=\"%s\"",
       "data-gi-was=\"%s\" placeholder=\"%s\" autocomplete=\"off\">"
@@ -143,7 +147,6 @@ dash_input_column <- function(title, name, label, value = "", was = value,
     type, name, dash_escape(label), dash_escape(value), dash_escape(was),
     dash_escape(hint)
   )
-  dash_column(title, cells, class)
 }
 
 dash_button_column <- function(action, label, arg) {
@@ -175,21 +178,14 @@ dash_id_columns <- function(rows, trials) {
       if (is.double(all)) dash_setting_digits(all) else 10
     )
   })
-  unlist(columns, recursive = FALSE)
+  do.call(paste0, columns)
 }
 
 dash_table <- function(...) {
-  columns <- c(...)
-  heads <- vapply(columns, function(column) {
-    sprintf("<th class=\"%s\">%s</th>", column$class, dash_escape(column$title))
-  }, "")
-  cells <- lapply(columns, function(column) {
-    sprintf("<td class=\"%s\">%s</td>", column$class, column$cells)
-  })
-  rows <- sprintf("<tr>%s</tr>", do.call(paste0, cells))
+  rows <- paste0("<tr>", ..., "</tr>")
   shiny::HTML(paste0(
-    "<table class=\"gi-table\"><thead><tr>", paste(heads, collapse = ""),
-    "</tr></thead><tbody>", paste(rows, collapse = ""), "</tbody></table>"
+    "<table class=\"gi-table\"><thead>", rows[1], "</thead><tbody>",
+    paste(rows[-1], collapse = ""), "</tbody></table>"
   ))
 }
 
@@ -200,9 +196,7 @@ dash_preview <- function(table) {
     dash_value_column(names(rows)[k], rows[[k]], 8)
   })
   shiny::tagList(
-    shiny::div(
-      class = "gi-scroll", dash_table(unlist(columns, recursive = FALSE))
-    ),
+    shiny::div(class = "gi-scroll", do.call(dash_table, columns)),
     dash_help("The file has", paste0(count_of(nrow(table), "row"), "."))
   )
 }

@@ -121,16 +121,17 @@ dash_pending_table <- function(pending, trials, read_only) {
   trial <- rows$.trial
   doubtful <- rows$.worth %in% FALSE
   badge <- "<span class=\"gi-badge\">unlikely to pay</span>"
-  entry <- function(title, name, ...) {
+  entry <- function(title, name, class = "gi-entry", ...) {
+    field <- paste0(name, ":", trial)
     label <- paste(title, "for trial", trial)
-    dash_input_column(title, paste0(name, ":", trial), label, ...)
+    dash_column(title, dash_input_cells(field, label, ...), class)
   }
   shiny::tagList(
     dash_table(
       dash_trial_column(trial), dash_id_columns(rows, trials),
       if (any(doubtful)) dash_column("", ifelse(doubtful, badge, "")),
       if (!read_only) {
-        c(
+        paste0(
           entry("Result", "value"),
           entry("Cost", "cost", hint = dash_format(rows$.expected_cost, 4)),
           entry("Failed", "failed", class = "gi-tick", type = "checkbox"),
