@@ -83,7 +83,7 @@ dash_define_server <- function(desk, shelf) {
     shiny::updateQueryString(shelf$hold(table), session = desk$session)
     NULL
   })
-  dash_on_click(desk, "create", function(request) {
+  dash_on_click(desk, "create", function(study, request) {
     name <- dash_field(request, "name")
     if (!nzchar(name) || nchar(name) > 100) {
       abort("input", "Give the study a name, of up to 100 characters.")

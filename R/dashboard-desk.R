@@ -7,7 +7,7 @@ dash_desk <- function(input, output, session, read_only) {
   desk <- new_env(
     input = input, output = output, session = session, ns = session$ns,
     read_only = read_only, actions = list(), notice = shiny::reactiveVal(),
-    refresh = function() NULL, scope = function() ""
+    study = function() NULL, refresh = function() NULL, scope = function() ""
   )
   shiny::observeEvent(input$request, {
     request <- dash_request(input$request)
@@ -17,15 +17,15 @@ dash_desk <- function(input, output, session, read_only) {
   desk
 }
 
-# `run` takes a request. It may return a list of `text` to show, `clear`, the
-# fields that are dealt with, and `go`, an address to move to.
+# `run` takes the desk's study and a request. It may return a list of `text` to
+# show, `clear`, the fields that are dealt with, and `go`, an address to visit.
 dash_on_click <- function(desk, name, run, writes = TRUE) {
   desk$actions[[name]] <- list(run = run, writes = writes)
 }
 
 # `run` takes the path of the uploaded file.
 dash_on_upload <- function(desk, name, run) {
-  action <- list(writes = TRUE, run = function(request) {
+  action <- list(writes = TRUE, run = function(study, request) {
     path <- dash_claim_upload(desk$input[[name]])
     on.exit(unlink(dirname(path), recursive = TRUE))
     withCallingHandlers(run(path), gittinsopt_error = function(cause) {
@@ -37,11 +37,11 @@ dash_on_upload <- function(desk, name, run) {
   )
 }
 
-# `run` takes the uploaded table, spelled like the study that `like()` gives.
-dash_on_table <- function(desk, name, run, like = function() NULL) {
+# `run` takes the uploaded table, spelled like the desk's study.
+dash_on_table <- function(desk, name, run) {
   dash_on_upload(desk, name, function(path) {
     mark <- intersect(c(".", ","), desk$input[[paste0(name, "_decimal")]])
-    run(gi_read(path, like(), decimal = if (length(mark) == 1) mark))
+    run(gi_read(path, desk$study(), decimal = if (length(mark) == 1) mark))
   })
 }
 
@@ -124,7 +124,7 @@ dash_perform <- function(desk, action, request) {
   if (nzchar(request$scope) && request$scope != desk$scope()) {
     abort("state", "The page was out of date. Look it over, and try again.")
   }
-  action$run(request)
+  action$run(desk$study(), request)
 }
 
 # Refuses edits to fields that someone else has changed since typing began.

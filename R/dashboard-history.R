@@ -63,17 +63,15 @@ dash_history_server <- function(desk) {
       )
     }
   })
-  dash_on_click(desk, "correct", function(request) {
-    dash_correct(desk$study(), request)
-  })
-  dash_on_click(desk, "turn", writes = FALSE, function(request) {
+  dash_on_click(desk, "correct", dash_correct)
+  dash_on_click(desk, "turn", writes = FALSE, function(study, request) {
     count <- nrow(desk$trials())
     step <- if (request$arg == "newer") dash_page_rows else -dash_page_rows
     to <- min(top(), count) + step
     if (to >= 1) top(if (to >= count) Inf else to)
     NULL
   })
-  dash_on_click(desk, "find", writes = FALSE, function(request) {
+  dash_on_click(desk, "find", writes = FALSE, function(study, request) {
     count <- max(nrow(desk$trials()), 1)
     top(dash_whole(dash_field(request, "trial"), "the trial", count))
     NULL

@@ -23,7 +23,7 @@ dash_import_server <- function(desk) {
     }
   })
   shiny::observeEvent(desk$input$earlier, held(NULL), priority = 1)
-  dash_on_table(desk, "earlier", like = desk$study, function(table) {
+  dash_on_table(desk, "earlier", function(table) {
     if (length(dash_result_columns(table, desk$trials())) == 0) {
       abort("input", "The file has no column of numbers to take as results. Its
                       columns are {list_values(names(table), 12)}.")
@@ -31,8 +31,8 @@ dash_import_server <- function(desk) {
     held(table)
     NULL
   })
-  dash_on_click(desk, "import", function(request) {
-    outcome <- dash_import(desk$study(), held(), request)
+  dash_on_click(desk, "import", function(study, request) {
+    outcome <- dash_import(study, held(), request)
     held(NULL)
     outcome
   })

@@ -50,26 +50,22 @@ dash_run_server <- function(desk) {
   dash_download(desk, "run_sheet", "-run-sheet.csv", function(path) {
     gi_write(dash_run_sheet(desk$study()), path)
   })
-  dash_on_click(desk, "suggest", function(request) {
-    dash_suggest(desk$study(), dash_field(request, "n"))
-  })
-  dash_on_click(desk, "record", function(request) {
-    dash_record_typed(desk$study(), request)
-  })
-  dash_on_click(desk, "withdraw", function(request) {
+  dash_on_click(desk, "suggest", dash_suggest)
+  dash_on_click(desk, "record", dash_record_typed)
+  dash_on_click(desk, "withdraw", function(study, request) {
     trial <- dash_whole(request$arg, "the trial", .Machine$integer.max)
-    gi_cancel(desk$study(), trial)
+    gi_cancel(study, trial)
     list(text = paste0("Withdrew trial ", dash_format(trial, 10), "."))
   })
   # Only as far as the page had shown, as another tab may have asked for more.
-  dash_on_click(desk, "withdraw_all", function(request) {
+  dash_on_click(desk, "withdraw_all", function(study, request) {
     last <- dash_whole(request$arg, "the trial", .Machine$integer.max)
-    trials <- gi_pending(desk$study())$.trial
+    trials <- gi_pending(study)$.trial
     trials <- trials[trials <= last]
-    gi_cancel(desk$study(), trials)
+    gi_cancel(study, trials)
     list(text = paste0("Withdrew ", count_of(length(trials), "trial"), "."))
   })
-  dash_on_table(desk, "sheet", like = desk$study, function(rows) {
+  dash_on_table(desk, "sheet", function(rows) {
     dash_record_sheet(desk$study(), rows, isTRUE(desk$input$as_run))
   })
 }
@@ -188,8 +184,9 @@ dash_run_sheet <- function(study) {
   ))
 }
 
-dash_suggest <- function(study, n) {
-  n <- dash_whole(n, "how many to suggest", dash_most_suggestions)
+dash_suggest <- function(study, request) {
+  typed <- dash_field(request, "n")
+  n <- dash_whole(typed, "how many to suggest", dash_most_suggestions)
   rows <- gi_suggest(study, n)
   if (nrow(rows) == 0) {
     abort("state", "Nothing more can be suggested now: no option is left that

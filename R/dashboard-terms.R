@@ -47,23 +47,20 @@ dash_terms_server <- function(desk) {
       dash_bar(dash_button("update", "Save terms", primary = TRUE))
     }
   })
-  dash_on_click(desk, "try", writes = FALSE, function(request) {
-    study <- desk$study()
+  dash_on_click(desk, "try", writes = FALSE, function(study, request) {
     tried(list(
       rows = gi_what_if(study, dash_positive(request, "lambda", "lambda")),
       study = study, version = gi_version(study), terms = dash_terms(study)
     ))
     NULL
   })
-  dash_on_click(desk, "adopt", function(request) {
-    dash_update(desk$study(), list(
+  dash_on_click(desk, "adopt", function(study, request) {
+    dash_update(study, list(
       fields = c(lambda = request$arg), was = tried()$terms %||% character()
     ))["text"]
   })
-  dash_on_click(desk, "update", function(request) {
-    dash_update(desk$study(), request)
-  })
-  dash_on_click(desk, "resume", function(request) dash_resume(desk$study()))
+  dash_on_click(desk, "update", dash_update)
+  dash_on_click(desk, "resume", dash_resume)
 }
 
 # As text, and blank where there is none.
@@ -117,7 +114,7 @@ dash_update <- function(study, request) {
   )
 }
 
-dash_resume <- function(study) {
+dash_resume <- function(study, request) {
   switch(gi_status(study)$reason,
     limit = gi_update(study, max_steps = Inf),
     failing = gi_update(study)
