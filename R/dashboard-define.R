@@ -73,7 +73,7 @@ dash_define_server <- function(desk, shelf) {
   # The page's address names its upload, so that a reload finds it again.
   ticket <- shiny::isolate(desk$session$clientData$url_hash_initial)
   candidates <- shiny::reactiveVal(shelf$held(ticket))
-  dash_render(desk, "columns", function() {
+  dash_render(desk, "columns", {
     if (!is.null(candidates())) dash_roles_ui(candidates())
   })
   shiny::observeEvent(desk$input$candidates, candidates(NULL), priority = 1)

@@ -142,8 +142,17 @@ dash_check_fresh <- function(request, now, label) {
   }
 }
 
-dash_render <- function(desk, name, draw) {
-  desk$output[[name]] <- shiny::renderUI(dash_or_explain(draw()))
+# `code` is reactive, as in renderUI(). A part that only serves `writes` is left
+# out of a read-only page.
+dash_render <- function(desk, name, code, writes = FALSE) {
+  code <- rlang::enquo(code)
+  desk$output[[name]] <- shiny::renderUI({
+    if (!(writes && desk$read_only)) dash_or_explain(rlang::eval_tidy(code))
+  })
+}
+
+dash_scoped <- function(desk, fields) {
+  shiny::div(`data-gi-scope` = desk$scope(), fields)
 }
 
 dash_download <- function(desk, id, ending, write) {

@@ -46,23 +46,16 @@ dash_history_ui <- function(ns) {
 dash_history_server <- function(desk) {
   # The newest trial shown; Inf follows the study as it grows.
   top <- shiny::reactiveVal(Inf)
-  dash_render(desk, "history", function() {
-    shiny::div(
-      `data-gi-scope` = desk$scope(),
-      dash_history_table(desk$trials(), top(), desk$read_only)
-    )
-  })
-  dash_render(desk, "correcting", function() {
-    if (!desk$read_only) {
-      dash_bar(
-        dash_button("correct", "Save corrections", primary = TRUE),
-        shiny::tags$button(
-          type = "button", class = "gi-button gi-discard", "Discard"
-        ),
-        dash_help("Type over a number to correct it, or type the word failed.")
-      )
-    }
-  })
+  dash_render(desk, "history", dash_scoped(
+    desk, dash_history_table(desk$trials(), top(), desk$read_only)
+  ))
+  dash_render(desk, "correcting", writes = TRUE, dash_bar(
+    dash_button("correct", "Save corrections", primary = TRUE),
+    shiny::tags$button(
+      type = "button", class = "gi-button gi-discard", "Discard"
+    ),
+    dash_help("Type over a number to correct it, or type the word failed.")
+  ))
   dash_on_click(desk, "correct", dash_correct)
   dash_on_click(desk, "turn", writes = FALSE, function(study, request) {
     count <- nrow(desk$trials())

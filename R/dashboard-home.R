@@ -38,7 +38,7 @@ dash_home_server <- function(id, shelf, read_only) {
       shiny::invalidateLater(2 * dash_poll_ms)
       desk$refresh()
     })
-    dash_render(desk, "studies", function() dash_study_list(studies()))
+    dash_render(desk, "studies", dash_study_list(studies()))
     dash_on_upload(desk, "study_file", function(path) {
       dash_copy_studies(path, shelf)
     })

@@ -3,21 +3,17 @@
 dash_import_server <- function(desk) {
   held <- shiny::reactiveVal()
   shiny::observeEvent(try(desk$study(), silent = TRUE), held(NULL))
-  dash_render(desk, "importing", function() {
-    if (!desk$read_only) {
-      dash_card(
-        "Add earlier results",
-        form = "import",
-        dash_help(
-          "Results from before the study inform it, and are not charged. The",
-          "file needs a column for each setting, and one for the result."
-        ),
-        dash_table_upload(desk$ns("earlier"), "Results"),
-        shiny::uiOutput(desk$ns("import_preview"))
-      )
-    }
-  })
-  dash_render(desk, "import_preview", function() {
+  dash_render(desk, "importing", writes = TRUE, dash_card(
+    "Add earlier results",
+    form = "import",
+    dash_help(
+      "Results from before the study inform it, and are not charged. The",
+      "file needs a column for each setting, and one for the result."
+    ),
+    dash_table_upload(desk$ns("earlier"), "Results"),
+    shiny::uiOutput(desk$ns("import_preview"))
+  ))
+  dash_render(desk, "import_preview", {
     if (!is.null(held())) {
       dash_import_controls(held(), shiny::isolate(desk$trials()))
     }

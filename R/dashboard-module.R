@@ -79,7 +79,7 @@ dash_module <- function(id, find, read_only, labels) {
   shiny::moduleServer(id, function(input, output, session) {
     desk <- dash_desk(input, output, session, read_only)
     dash_follow(desk, find)
-    dash_verdict_server(desk)
+    dash_render(desk, "verdict", dash_verdict_ui(desk$current(), read_only))
     dash_run_server(desk)
     dash_history_server(desk)
     dash_import_server(desk)
@@ -109,7 +109,6 @@ dash_follow <- function(desk, find) {
     desk$study()
   })
   desk$trials <- shiny::reactive(gi_trials(desk$current()))
-  desk$status <- shiny::reactive(gi_status(desk$current()))
   desk$name <- function() terms_of(desk$study())$name %||% "study"
   # Keeps what was typed for one study from turning up in another.
   desk$scope <- shiny::reactive({

@@ -35,9 +35,7 @@ dash_plots_server <- function(desk, labels) {
     plot <- dash_plot(desk$study(), view())
     ggplot2::ggsave(path, plot, "png", width = 8, height = 5, dpi = 200)
   })
-  dash_render(desk, "plot_controls", function() {
-    dash_plot_controls(desk$study(), labels)
-  })
+  dash_render(desk, "plot_controls", dash_plot_controls(desk$study(), labels))
 }
 
 # A plot takes longer than all the rest of a page, so it is drawn afterwards.

@@ -32,21 +32,14 @@ dash_run_server <- function(desk) {
   shiny::observe(
     any_pending(tryCatch(nrow(pending()) > 0, error = function(cause) FALSE))
   )
-  dash_render(desk, "ask", function() {
-    if (!desk$read_only) dash_ask_controls(desk$study())
-  })
-  dash_render(desk, "pending", function() {
-    shiny::div(
-      `data-gi-scope` = desk$scope(),
-      dash_pending_table(pending(), desk$trials(), desk$read_only)
-    )
-  })
-  dash_render(desk, "recording", function() {
+  dash_render(desk, "ask", writes = TRUE, dash_ask_controls(desk$study()))
+  dash_render(desk, "pending", dash_scoped(
+    desk, dash_pending_table(pending(), desk$trials(), desk$read_only)
+  ))
+  dash_render(desk, "recording", {
     if (any_pending()) dash_record_controls(desk$ns, desk$read_only)
   })
-  dash_render(desk, "best", function() {
-    dash_best_table(desk$current(), desk$trials())
-  })
+  dash_render(desk, "best", dash_best_table(desk$current(), desk$trials()))
   dash_download(desk, "run_sheet", "-run-sheet.csv", function(path) {
     gi_write(dash_run_sheet(desk$study()), path)
   })

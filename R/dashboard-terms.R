@@ -31,22 +31,17 @@ dash_terms_ui <- function(ns) {
 
 dash_terms_server <- function(desk) {
   tried <- shiny::reactiveVal()
-  dash_render(desk, "what_if", function() {
+  dash_render(desk, "what_if", {
     if (identical(tried()$study, desk$current())) {
       dash_what_if_table(tried(), desk$current(), desk$trials(), desk$read_only)
     }
   })
-  dash_render(desk, "terms", function() {
-    shiny::div(
-      `data-gi-scope` = desk$scope(),
-      dash_terms_fields(desk$current(), desk$read_only)
-    )
-  })
-  dash_render(desk, "saving", function() {
-    if (!desk$read_only) {
-      dash_bar(dash_button("update", "Save terms", primary = TRUE))
-    }
-  })
+  dash_render(desk, "terms", dash_scoped(
+    desk, dash_terms_fields(desk$current(), desk$read_only)
+  ))
+  dash_render(desk, "saving", writes = TRUE, dash_bar(
+    dash_button("update", "Save terms", primary = TRUE)
+  ))
   dash_on_click(desk, "try", writes = FALSE, function(study, request) {
     tried(list(
       rows = gi_what_if(study, dash_positive(request, "lambda", "lambda")),

@@ -1,42 +1,33 @@
 # The top of the page: go on or stop, and the figures behind that.
 
-# Two of print()'s sentences, unwrapped.
-dash_words <- function(study) {
+dash_verdict_ui <- function(study, read_only) {
+  status <- gi_status(study)
+  # Two of print()'s sentences, unwrapped: the title and the verdict.
   lines <- rlang::with_options(format(study), width = 10000, OutDec = ".")
-  list(
-    title = lines[1],
-    verdict = grep("^(Going on|Stopped|Waiting): ", lines, value = TRUE)[1]
-  )
-}
-
-dash_verdict_server <- function(desk) {
-  dash_render(desk, "verdict", function() {
-    status <- desk$status()
-    words <- dash_words(desk$current())
-    terms <- terms_of(desk$current())
-    verdict <- dash_verdict(status, words$verdict)
-    shiny::tagList(
-      shiny::p(
-        class = "gi-subtitle", dash_text(words$title),
-        if (desk$read_only) {
-          shiny::span(class = "gi-badge", "Read-only")
-        } else if (is.null(terms$name)) {
-          shiny::span(
-            class = "gi-badge gi-pending",
-            "Kept only while R runs: download a copy from History"
-          )
-        }
-      ),
+  sentence <- grep("^(Going on|Stopped|Waiting): ", lines, value = TRUE)[1]
+  verdict <- dash_verdict(status, sentence)
+  terms <- terms_of(study)
+  shiny::tagList(
+    shiny::p(
+      class = "gi-subtitle", dash_text(lines[1]),
+      if (read_only) {
+        shiny::span(class = "gi-badge", "Read-only")
+      } else if (is.null(terms$name)) {
+        shiny::span(
+          class = "gi-badge gi-pending",
+          "Kept only while R runs: download a copy from History"
+        )
+      }
+    ),
+    shiny::div(
+      class = "gi-summary",
       shiny::div(
-        class = "gi-summary",
-        shiny::div(
-          class = c("gi-verdict", paste0("gi-", status$reason)),
-          shiny::strong(verdict[1]), shiny::span(dash_text(verdict[2]))
-        ),
-        dash_tiles(status, terms$budget)
-      )
+        class = c("gi-verdict", paste0("gi-", status$reason)),
+        shiny::strong(verdict[1]), shiny::span(dash_text(verdict[2]))
+      ),
+      dash_tiles(status, terms$budget)
     )
-  })
+  )
 }
 
 # A headline, and the package's sentence less any advice that needs R.
