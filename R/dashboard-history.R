@@ -5,21 +5,17 @@ dash_page_rows <- 20
 dash_history_ui <- function(ns) {
   shiny::tagList(
     dash_card(
-      NULL,
+      "Every trial",
       form = "corrections",
-      shiny::div(
-        class = "gi-card-head",
-        shiny::h2("Every trial"),
-        shiny::div(`data-gi-form` = "paging", dash_bar(
-          dash_labelled(
-            "Go to trial",
-            dash_input("trial", class = "gi-short", inputmode = "numeric")
-          ),
-          dash_button("find", "Go"),
-          dash_button("turn", "Newer", "newer"),
-          dash_button("turn", "Older", "older")
-        ))
-      ),
+      controls = shiny::div(`data-gi-form` = "paging", dash_bar(
+        dash_labelled(
+          "Go to trial",
+          dash_input("trial", class = "gi-short", inputmode = "numeric")
+        ),
+        dash_button("find", "Go"),
+        dash_button("turn", "Newer", "newer"),
+        dash_button("turn", "Older", "older")
+      )),
       shiny::uiOutput(ns("history"), class = "gi-scroll"),
       shiny::uiOutput(ns("correcting"))
     ),

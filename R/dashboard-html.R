@@ -38,11 +38,13 @@ dash_notice <- function(notice) {
   }
 }
 
-dash_card <- function(title, ..., form = NULL) {
-  shiny::tags$section(
-    class = "gi-card", `data-gi-form` = form,
-    if (!is.null(title)) shiny::h2(title), ...
-  )
+# Any `controls` stand beside the title.
+dash_card <- function(title, ..., form = NULL, controls = NULL) {
+  head <- if (!is.null(title)) shiny::h2(title)
+  if (!is.null(controls)) {
+    head <- shiny::div(class = "gi-card-head", head, controls)
+  }
+  shiny::tags$section(class = "gi-card", `data-gi-form` = form, head, ...)
 }
 
 dash_help <- function(...) {

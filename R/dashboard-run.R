@@ -6,13 +6,9 @@ dash_most_pending <- 200
 dash_run_ui <- function(ns) {
   shiny::tagList(
     dash_card(
-      NULL,
+      "To run",
       form = "results",
-      shiny::div(
-        class = "gi-card-head",
-        shiny::h2("To run"),
-        shiny::uiOutput(ns("ask"), `data-gi-form` = "suggest")
-      ),
+      controls = shiny::uiOutput(ns("ask"), `data-gi-form` = "suggest"),
       shiny::uiOutput(ns("pending"), class = "gi-scroll"),
       shiny::div(class = "gi-orphans", role = "alert"),
       shiny::uiOutput(ns("recording"))
