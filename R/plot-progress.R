@@ -22,14 +22,10 @@ draw_progress <- function(numbers, status, look, results) {
     "Off the scale" = mark("muted", if (numbers$sign > 0) 6 else 2, 1.6),
     Failed = mark("second", 4)
   )
-  new_plot(data, ggplot2::aes(.data$spent, .data$best)) +
-    stop_line(status, far_side(c(points$y, path$best), last$best)) +
-    step_line(path) +
+  side <- far_side(c(points$y, path$best), last$best)
+  new_spend_plot(data, path, status, side, look, from = 0) +
     key_points(points, marks) +
-    spend_axes(look, from = 0) +
-    ggplot2::labs(
-      subtitle = progress_note(status), caption = better_note(numbers$sign)
-    )
+    ggplot2::labs(caption = better_note(numbers$sign))
 }
 
 no_results <- function(status) {
@@ -47,14 +43,6 @@ thin_steps <- function(data) {
   data[round(seq(1, nrow(data), length.out = size)), ]
 }
 
-step_line <- function(path) {
-  if (nrow(path) > 1) {
-    ggplot2::geom_step(
-      data = path, colour = plot_colours[["main"]], linewidth = 0.9
-    )
-  }
-}
-
 result_points <- function(data, sign) {
   value <- sign * data$value
   fence <- outer_fence(value, sign * data$best)
@@ -66,12 +54,21 @@ result_points <- function(data, sign) {
   )
 }
 
-spend_axes <- function(look, from = NA) {
-  list(
-    ggplot2::scale_x_continuous(labels = axis_numbers, limits = c(from, NA)),
-    ggplot2::scale_y_continuous(labels = axis_numbers),
-    ggplot2::labs(x = look$cost %||% "Cost so far", y = look$outcome)
-  )
+# The `path` of the best value against spend, and the stop.
+new_spend_plot <- function(data, path, status, side, look, from = NA) {
+  new_plot(data, ggplot2::aes(.data$spent, .data$best)) +
+    stop_line(status, side) +
+    (if (nrow(path) > 1) {
+      ggplot2::geom_step(
+        data = path, colour = plot_colours[["main"]], linewidth = 0.9
+      )
+    }) +
+    ggplot2::scale_x_continuous(labels = axis_numbers, limits = c(from, NA)) +
+    ggplot2::scale_y_continuous(labels = axis_numbers) +
+    ggplot2::labs(
+      x = look$cost %||% "Cost so far", y = look$outcome,
+      subtitle = progress_note(status)
+    )
 }
 
 has_stopped <- function(status) {
@@ -140,10 +137,8 @@ draw_index <- function(numbers, status, look) {
     "Top index" = mark("second", 18, 2.6), "Best value" = mark("main", 19, 3),
     "Value to beat" = mark("ink", 0, 3)
   )
-  heights <- c(tops$index, path$best)
-  new_plot(data, ggplot2::aes(.data$spent, .data$best)) +
-    stop_line(status, far_side(heights, tops$index[nrow(tops)])) +
-    step_line(path) +
+  side <- far_side(c(tops$index, path$best), tops$index[nrow(tops)])
+  new_spend_plot(data, path, status, side, look) +
     (if (nrow(tops) > 1) {
       ggplot2::geom_line(
         ggplot2::aes(y = .data$index), tops,
@@ -151,11 +146,7 @@ draw_index <- function(numbers, status, look) {
       )
     }) +
     key_points(points, marks) +
-    spend_axes(look) +
-    ggplot2::labs(
-      subtitle = progress_note(status),
-      caption = index_caption(status, numbers$sign)
-    )
+    ggplot2::labs(caption = index_caption(status, numbers$sign))
 }
 
 index_caption <- function(status, sign) {
