@@ -18,18 +18,23 @@ draw_map <- function(data, tried, axes, numbers, look) {
   })))
   cells$panel <- factor(cells$panel, panels)
   if (tiled) {
-    cells[c("xmin", "xmax")] <- cell_edges(cells$x, axes[[1]])
-    cells[c("ymin", "ymax")] <- cell_edges(cells$y, axes[[2]])
+    cells[c("xmin", "xmax")] <- cell_edges(cells$x, axes$x)
+    cells[c("ymin", "ymax")] <- cell_edges(cells$y, axes$y)
   }
   cells <- cells[is.finite(cells$fill), ]
+  # White marks with dark rims show on every colour.
+  marks <- list(
+    Best = mark("ink", 24, 3.2), Result = mark("ink", 21, 1.6),
+    Failed = mark("second", 25, 2.2), Pending = mark("ink", 22, 2.4)
+  )
   room <- ggplot2::expansion(if (tiled) 0.01 else 0.04)
   new_plot(cells, ggplot2::aes(.data$x, .data$y)) +
     map_cells(tiled) +
-    map_trials(tried) +
+    key_points(unique(keyed(tried$x, tried$y, tried$key)), marks, across = 1) +
     ggplot2::facet_wrap("panel", nrow = 1) +
     map_colours(cells$fill, sign, look$outcome) +
-    axis_scale(axes[[1]], "x", length(panels), expand = room) +
-    axis_scale(axes[[2]], "y", expand = room) +
+    axis_scale(axes$x, "x", length(panels), expand = room) +
+    axis_scale(axes$y, "y", expand = room) +
     ggplot2::theme(
       legend.position = "right", panel.spacing = ggplot2::unit(1.4, "lines"),
       legend.title = ggplot2::element_text(size = 10),
@@ -65,16 +70,6 @@ map_cells <- function(tiled) {
       shape = 22, size = 2.2, stroke = 0, colour = "transparent"
     )
   }
-}
-
-# White marks with dark rims show on every colour.
-map_trials <- function(tried) {
-  points <- unique(keyed(tried$x, tried$y, tried_keys(tried)))
-  marks <- list(
-    Best = mark("ink", 24, 3.2), Result = mark("ink", 21, 1.6),
-    Failed = mark("second", 25, 2.2), Pending = mark("ink", 22, 2.4)
-  )
-  key_points(points, marks, across = 1)
 }
 
 # Cells meet halfway between their values.

@@ -8,8 +8,8 @@ draw_section <- function(data, tried, axes, numbers, look) {
   tops <- if (!is.null(data$.index)) {
     data[best_in_cells(data, data$.index, sign, axes, bins), ]
   }
-  joined <- is.null(axes[[1]]$labels) && nrow(means) > 12 && !ragged
-  key <- tried_keys(tried)
+  joined <- is.null(axes$x$labels) && nrow(means) > 12 && !ragged
+  key <- tried$key
   key[key == "Result" & !tried$on_slice] <- "Result off this slice"
   edge <- worse_edge(
     c(means$.lower, means$.upper, tried$value, tops$.index), sign
@@ -33,7 +33,7 @@ draw_section <- function(data, tried, axes, numbers, look) {
   new_plot(data) +
     (if (joined) section_lines(means, tops) else section_ranges(means)) +
     key_points(points, marks, across = if (joined) 3 else 4) +
-    axis_scale(axes[[1]], "x") +
+    axis_scale(axes$x, "x") +
     ggplot2::scale_y_continuous(labels = axis_numbers) +
     ggplot2::labs(y = look$outcome)
 }

@@ -1,20 +1,26 @@
 # The posterior and the index over one or two inputs.
 
+tried_keys <- c(
+  best = "Best", done = "Result", failed = "Failed", pending = "Pending"
+)
+
 draw_surface <- function(numbers, look) {
-  axes <- lapply(seq_along(numbers$inputs), surface_axis, numbers)
+  sides <- c(x = 1, y = 2)[seq_along(numbers$inputs)]
+  axes <- lapply(sides, surface_axis, numbers)
   data <- numbers$data
   data <- data[names(data) %in% c(".mean", ".lower", ".upper", ".index")]
   data$.index <- drawn_index(data, numbers$sign)
-  tried <- new_frame(numbers$tried[c("value", "state", "on_slice")])
-  for (j in seq_along(axes)) {
-    data[[c("x", "y")[j]]] <- axes[[j]]$place(numbers$positions[[j]])
-    tried[[c("x", "y")[j]]] <- axes[[j]]$place(numbers$tried$positions[[j]])
+  tried <- new_frame(numbers$tried[c("value", "on_slice")])
+  tried$key <- unname(tried_keys[numbers$tried$state])
+  placed <- function(rows, positions) {
+    for (side in names(sides)) {
+      rows[[side]] <- axes[[side]]$place(positions[[sides[side]]])
+    }
+    rows[stats::complete.cases(rows[names(axes)]), ]
   }
-  placed <- function(rows) {
-    rows[stats::complete.cases(rows[c("x", "y")[seq_along(axes)]]), ]
-  }
+  tried <- placed(tried, numbers$tried$positions)
   draw <- if (length(axes) == 1) draw_section else draw_map
-  draw(placed(data), placed(tried), axes, numbers, look) +
+  draw(placed(data, numbers$positions), tried, axes, numbers, look) +
     ggplot2::labs(
       subtitle = slice_note(numbers),
       caption = caption_text(
@@ -87,8 +93,8 @@ axis_scale <- function(axis, side, panels = 1, ...) {
     return(list(title, scale(breaks = breaks, labels = axis_numbers, ...)))
   }
   count <- length(axis$labels)
-  crowded <- side == "x" && panels * count * (max(nchar(axis$labels)) + 1) > 70
   slots <- panels * count
+  crowded <- side == "x" && slots * (max(nchar(axis$labels)) + 1) > 70
   text <- list(ggplot2::element_text(size = clamp(280 / slots, 6.5, 9.6)))
   list(
     title,
@@ -128,23 +134,16 @@ slice_note <- function(numbers) {
 # values is cut into `bins`.
 best_in_cells <- function(data, value, sign, axes, bins) {
   cell <- 0
-  for (j in seq_along(axes)) {
-    at <- data[[c("x", "y")[j]]]
+  for (side in names(axes)) {
+    at <- data[[side]]
     values <- unique(at)
     cell <- cell * (bins + 2) + if (length(values) <= bins) {
       match(at, values)
     } else {
-      at <- if (axes[[j]]$log) log(at) else at
+      at <- if (axes[[side]]$log) log(at) else at
       round(bins * (at - min(at)) / diff(range(at)))
     }
   }
   rows <- order(-sign * value)
   rev(rows[!duplicated(cell[rows])])
-}
-
-tried_keys <- function(tried) {
-  keys <- c(
-    best = "Best", done = "Result", failed = "Failed", pending = "Pending"
-  )
-  unname(keys[tried$state])
 }

@@ -222,10 +222,8 @@ axis_values <- function(input, tried, size, stretch) {
     return(unique(round(seq(1, input$ranks, length.out = most_axis_levels))))
   }
   ends <- range(input$lower, input$upper, if (stretch) tried, na.rm = TRUE)
-  if (input$type == "integer" && diff(ends) < size) {
-    return(unique(round(seq(ends[1], ends[2], length.out = size))))
-  }
-  values <- if (input$log) {
+  all_fit <- input$type == "integer" && diff(ends) < size
+  values <- if (input$log && !all_fit) {
     exp(seq(log(ends[1]), log(ends[2]), length.out = size))
   } else {
     seq(ends[1], ends[2], length.out = size)
