@@ -10,9 +10,7 @@ draw_curves <- function(numbers, look) {
     Finished = mark("main", 19), Paused = mark("muted", 1),
     Failed = mark("ink", 4)
   )
-  key <- names(marks)[
-    1 + match(data$.state, c("running", "finished", "paused", "failed"))
-  ]
+  key <- names(marks)[match(data$.state, tolower(names(marks)))]
   key[data$.run %in% numbers$best] <- "Best run"
   is_end <- !duplicated(data$.run, fromLast = TRUE)
   worst <- vapply(split(numbers$sign * data$.value, data$.run), min, 0)
@@ -55,10 +53,9 @@ curve_lines <- function(lines, marks) {
 runs_note <- function(numbers) {
   states <- c("finished", "running", "paused", "failed")
   counts <- tabulate(match(numbers$states, states), length(states))
+  tally <- paste(format_count(counts), states)[counts > 0]
   wrap_text(c(
-    paste0(
-      "Runs: ", toString(paste(format_count(counts), states)[counts > 0]), "."
-    ),
+    paste0("Runs: ", toString(tally), "."),
     if (length(numbers$best) > 0) paste0("The best is run ", numbers$best, ".")
   ))
 }

@@ -23,6 +23,7 @@ draw_relevance <- function(numbers, look) {
 draw_fit <- function(numbers, look) {
   data <- numbers$data[c(".value", ".mean", ".lower", ".upper")]
   inside <- data$.lower <= data$.value & data$.value <= data$.upper
+  error <- format_number(sqrt(mean((data$.value - data$.mean)^2)), 3)
   keys <- c("Outside its interval", "Inside its interval")
   marks <- stats::setNames(list(mark("second", 17), mark("main", 19)), keys)
   new_plot(data, ggplot2::aes(.data$.value, .data$.mean)) +
@@ -37,14 +38,11 @@ draw_fit <- function(numbers, look) {
     ggplot2::labs(
       x = paste0(look$outcome, ", as observed"),
       y = "Predicted from the rest",
-      subtitle = paste0(
-        sum(inside), " of ", length(inside), " results (",
-        rough_percent(mean(inside)), ") lie in their ", percent(look$level),
-        " intervals."
+      subtitle = sprintf(
+        "%d of %d results (%s) lie in their %s intervals.",
+        sum(inside), length(inside), rough_percent(mean(inside)),
+        percent(look$level)
       ),
-      caption = paste0(
-        "The root mean square error is ",
-        format_number(sqrt(mean((data$.value - data$.mean)^2)), 3), "."
-      )
+      caption = sprintf("The root mean square error is %s.", error)
     )
 }

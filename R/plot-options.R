@@ -31,10 +31,6 @@ draw_leaderboard <- function(numbers, best, look) {
     )))
 }
 
-plural <- function(noun) {
-  paste0(noun, if (noun == "box") "es" else "s")
-}
-
 draw_spend <- function(numbers, look) {
   all <- numbers$data
   if (sum(all$.spent) == 0) {
@@ -50,6 +46,9 @@ draw_spend <- function(numbers, look) {
   }
   notes <- rough_percent(data$.share)
   notes[is_best[listed]] <- paste(notes[is_best[listed]], "(best)")
+  plurals <- c(arm = "arms", box = "boxes", run = "runs")
+  noun <- if (nrow(all) == 1) numbers$noun else plurals[[numbers$noun]]
+  options <- paste(format_count(nrow(all)), noun)
   fill <- plot_colours[ifelse(is_best[listed], "second", "main")]
   new_plot(data, ggplot2::aes(.data$.spent, .data$row)) +
     ggplot2::geom_col(orientation = "y", width = 0.7, fill = unname(fill)) +
@@ -58,15 +57,11 @@ draw_spend <- function(numbers, look) {
       labels = axis_numbers, expand = ggplot2::expansion(c(0, 0.02))
     ) +
     ggplot2::labs(x = look$cost %||% "Cost", subtitle = wrap_text(c(
-      paste0(
-        "Spent: ", format_number(sum(all$.spent)), ", on ",
-        format_count(nrow(all)), " ",
-        if (nrow(all) == 1) numbers$noun else plural(numbers$noun), "."
-      ),
+      sprintf("Spent: %s, on %s.", format_number(sum(all$.spent)), options),
       if (!all(listed)) {
-        paste0(
-          "The ", format_count(sum(!listed)), " not shown took ",
-          rough_percent(sum(all$.share[!listed])), " of it."
+        sprintf(
+          "The %s not shown took %s of it.",
+          format_count(sum(!listed)), rough_percent(sum(all$.share[!listed]))
         )
       }
     )))

@@ -112,13 +112,10 @@ axis_scale <- function(axis, side, panels = 1, ...) {
 
 slice_note <- function(numbers) {
   held <- numbers$held[!is.na(numbers$held)]
-  settings <- vapply(seq_along(held), function(k) {
-    value <- held[[k]]
-    paste(
-      plain_text(names(held)[k], 24), "=",
-      if (is.double(value)) format_number(value, 3) else plain_text(value, 24)
-    )
+  values <- vapply(held, function(value) {
+    if (is.double(value)) format_number(value, 3) else plain_text(value, 24)
   }, "")
+  settings <- paste(plain_text(names(held), 24), "=", values)
   if (length(settings) > 6) {
     settings <- c(settings[1:5], paste("and", length(settings) - 5, "more"))
   }
