@@ -52,9 +52,8 @@ dash_amounts <- function(text, label, zero = TRUE) {
   number <- dash_numbers(text, label)
   first <- which(number < 0 | (!zero & number == 0))[1]
   if (!is.na(first)) {
-    label <- rep_len(label, length(text))[first]
     least <- if (zero) "zero or more" else "above zero"
-    abort("input", "Type a number that is {least} for {label}, not
+    abort("input", "Type a number that is {least} for {label[first]}, not
                     {text[first]}.")
   }
   number

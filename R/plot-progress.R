@@ -128,10 +128,11 @@ draw_index <- function(numbers, status, look) {
   tops <- thin_steps(data[known, ])
   dots <- if (nrow(tops) > 150) tops[nrow(tops), ] else tops
   last <- path[nrow(path), ]
+  rival <- index_rival(status, numbers$sign)
   points <- rbind(
     keyed(last$spent, last$best, "Best value"),
     keyed(dots$spent, dots$index, "Top index"),
-    keyed(status$spent, index_rival(status, numbers$sign), "Value to beat")
+    keyed(status$spent, rival, "Value to beat")
   )
   marks <- list(
     "Top index" = mark("second", 18, 2.6), "Best value" = mark("main", 19, 3),
@@ -146,20 +147,14 @@ draw_index <- function(numbers, status, look) {
       )
     }) +
     key_points(points, marks) +
-    ggplot2::labs(caption = index_caption(status, numbers$sign))
-}
-
-index_caption <- function(status, sign) {
-  plain <- is.na(index_rival(status, sign))
-  caption_text(
-    paste0(
-      "Going on pays while the index is ", if (sign > 0) "above" else "below",
-      if (plain) " the best value." else " the value to beat."
-    ),
-    if (is.finite(status$margin)) {
-      paste0("Margin now: ", format_number(status$margin, 2), ".")
-    }
-  )
+    ggplot2::labs(caption = caption_text(
+      "Going on pays while the index is",
+      if (numbers$sign > 0) "above" else "below",
+      if (is.na(rival)) "the best value." else "the value to beat.",
+      if (is.finite(status$margin)) {
+        paste0("Margin now: ", format_number(status$margin, 2), ".")
+      }
+    ))
 }
 
 # What the margin is measured from, if that is not the best value: a race's best
