@@ -188,3 +188,9 @@ check_subset <- function(x, among, arg, wanted) {
     abort_element(x, !x %in% among, arg, wanted, hint)
   }
 }
+
+check_level <- function(level) {
+  if (!is_number(level) || level <= 0 || level >= 1) {
+    abort_argument(level, "level", "a number between 0 and 1, such as 0.9")
+  }
+}

@@ -72,3 +72,8 @@ clock <- function() {
 same_numbers <- function(a, b) {
   (is.na(a) & is.na(b)) | (!is.na(a - b) & abs(a - b) <= 1e-14 * abs(a))
 }
+
+# utils::head() for a vector, at a tenth of its cost.
+first_of <- function(x, n) {
+  x[seq_len(min(length(x), n))]
+}

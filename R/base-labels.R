@@ -78,3 +78,20 @@ label_ranks <- function(labels) {
 tie_order <- function(rank, seed) {
   order(random_uniform(length(rank), c(seed, 1))[rank])
 }
+
+# Where each of `labels` is among the names `given` to `arg`.
+match_names <- function(given, labels, arg, noun) {
+  place <- match(as.character(labels), given)
+  if (anyNA(place)) {
+    abort("input", c(
+      "{.arg {arg}} is named, but has no entry for {noun}
+       {list_values(labels[is.na(place)])}.",
+      i = "Name every {noun}, or use {.fn unname} to match by position."
+    ))
+  }
+  twice <- intersect(given[duplicated(given)], labels)
+  if (length(twice) > 0) {
+    abort("input", "{.arg {arg}} names {list_values(twice)} more than once.")
+  }
+  place
+}

@@ -1,17 +1,11 @@
 # What the acquisition rules mean, for any problem.
 
-acquire <- function(rule, survey) {
-  found <- if (inherits(rule, "gi_acq_random")) {
-    options_random(survey, random_uniform(1, c(survey$key, 6)))
-  }
-  options_take(survey, found %||% find_best(rule, survey))
-}
-
 find_best <- function(rule, survey) {
   options_best(survey, new_scorer(rule, survey), survey$top$found)
 }
 
-# What a problem needs in order to search by a rule that it does not know.
+# What a problem needs in order to search by a rule that it does not know. A
+# `uniform` key says that any open option will do.
 new_scorer <- function(rule, options) {
   if (inherits(rule, "gi_acq_thompson")) {
     rule$draw <- options_draws(options, 1, c(options$key, 6))
@@ -20,6 +14,7 @@ new_scorer <- function(rule, options) {
     score = function(forecast, gradient = FALSE) {
       acq_score(rule, forecast, options, gradient)
     },
+    uniform = if (inherits(rule, "gi_acq_random")) c(options$key, 6),
     smooth = !inherits(rule, "gi_acq_custom"),
     tolerance = climb_tolerance[[2 - inherits(rule, "gi_acq_pbgi")]]
   )

@@ -15,9 +15,6 @@ view_claim <- function(view, pick, options) UseMethod("view_claim", view$kind)
 # Plain numbers that later suggestions need, for the log.
 view_memo <- function(view, picks) UseMethod("view_memo", view$kind)
 
-# Options whose pick needs no ranking, as in an initial design; or NULL.
-view_plan <- function(view) UseMethod("view_plan", view$kind)
-
 # Options are a view, and a `reason` why there are none, or else their `stage`.
 # In a "design", a "planned" stage or a "blind" one, which has no model and may
 # be `flat`, they hold the `pick`. In a "search" they hold
@@ -25,9 +22,10 @@ view_plan <- function(view) UseMethod("view_plan", view$kind)
 #   size             the number of inputs, or of options
 #   pace, mean_cost  for pace_remaining(); or a `ladder` of lambdas
 #   top              once they are ranked
+# A view that is `searching` asks for a search whenever there is a model.
 # Two functions may give others: `unbounded`, if the budget hides any, and
 # `wider`, for a closer look before giving up.
-view_options <- function(view, ...) UseMethod("view_options", view$kind)
+view_options <- function(view) UseMethod("view_options", view$kind)
 
 # The top `index` and its `margin`, in the user's units, with `lambda` and the
 # `pick`. If the budget does not cover that option, the pick is the best that it
@@ -57,11 +55,6 @@ options_best <- function(options, scorer, ...) {
 # The pick of what was found.
 options_take <- function(options, found) UseMethod("options_take", options$kind)
 
-# What is found at random, or NULL to give each option a random score.
-options_random <- function(options, uniform) {
-  UseMethod("options_random", options$kind)
-}
-
 # A function from a forecast to `n` draws of the options' `value`.
 options_draws <- function(options, n, key) {
   UseMethod("options_draws", options$kind)
@@ -85,12 +78,6 @@ problem_values <- function(state) UseMethod("problem_values", state$problem)
 
 #' @export
 view_memo.default <- function(view, picks) NULL
-
-#' @export
-view_plan.default <- function(view) NULL
-
-#' @export
-options_random.default <- function(options, uniform) NULL
 
 #' @export
 options_in_hindsight.default <- function(options, share, model = NULL) options

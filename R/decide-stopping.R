@@ -12,7 +12,8 @@ judge <- function(rule, survey, memory) {
 stop_check <- function(rule, survey, memory) UseMethod("stop_check")
 
 is_warm <- function(rule, state) {
-  state$steps >= (rule[["warmup"]] %||% state$problem[["warmup"]])
+  warmup <- .subset2(rule, "warmup") %||% .subset2(state$problem, "warmup")
+  state$steps >= warmup
 }
 
 # The published race has a margin for each of two rules.

@@ -2,12 +2,8 @@
 # stop, and fill a batch. A `survey` is a view's options with their `top`, and
 # the `signal` that users see: `best`, `index`, `margin` and `lambda`.
 
-next_options <- function(view) {
-  view_plan(view) %||% view_options(view)
-}
-
 survey_view <- function(view) {
-  survey <- survey_options(next_options(view))
+  survey <- survey_options(view_options(view))
   if (!is.null(survey$wider)) {
     unpaid <- !is.null(view$state$terms$lambda) && survey$signal$margin <= 0
     if (!is.null(survey$reason) || isTRUE(unpaid)) {
@@ -182,7 +178,7 @@ choose_pick <- function(survey) {
   }
   rule <- .subset2(survey$state$problem, "acquisition")
   if (!inherits(rule, "gi_acq_pbgi") && !isTRUE(survey$baseline)) {
-    pick <- acquire(rule, survey)
+    pick <- options_take(survey, find_best(rule, survey))
   }
   c(pick, list(lambda = survey$top$lambda, level = level))
 }

@@ -63,7 +63,7 @@ fit_dynamics <- function(white, used) {
   sums <- function(a, b) .colSums(a * b * used, nrow(used), knots)
   apart <- abs(outer(seq_len(knots), seq_len(knots), `-`))
   near <- exp(-apart / dynamics_prior$range)
-  prior <- kronecker(diag(1 / dynamics_prior$sd^2), solve(near))
+  prior <- .kronecker(diag(1 / dynamics_prior$sd^2), solve(near))
   held <- function(x, ends) clamp(x, ends[1], ends[2])
   cross <- sums(white$level, white$momentum)
   squares <- c(

@@ -55,8 +55,8 @@ curves_scale <- function(latest, all, held) {
     gap <- abs(values - center)
     gap <- gap[gap > 1e-12 * abs(center)]
     if (length(gap) > 0) {
-      unit <- stats::quantile(gap, 0.5, names = FALSE, type = 1)
-      return(compressed_scale(center, unit))
+      middle <- (length(gap) + 1) %/% 2
+      return(compressed_scale(center, sort.int(gap, partial = middle)[middle]))
     }
   }
 }

@@ -12,8 +12,8 @@
 #' Where a rule needs points to be related, as a batch does, their errors get
 #' the correlation that [gi_gp()] expects before any data. `noise = "fitted"`
 #' takes the mean squared residual. A continuous space is searched without
-#' gradients. [gi_model()] returns what `fit` did; the plots `"fit"` and
-#' `"relevance"`, and [stop_regret_gap()], need the Gaussian process.
+#' gradients. [gi_model()] returns what `fit` did; the `"fit"` plot and
+#' [stop_regret_gap()] need the Gaussian process.
 #'
 #' @param fit A function of `data`, a data frame of the inputs of the successful
 #'   trials, and `value`, a numeric vector of their outcomes. It may return

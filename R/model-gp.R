@@ -26,7 +26,7 @@ refit_starts <- function(past, n, prior) {
     due <- is.null(memo) || n >= curve_refits$growth * memo$n
     return(if (due) list(memo$theta %||% prior$centre))
   }
-  fresh <- utils::head(prior$starts, if (n > study_refits$single) 1 else Inf)
+  fresh <- first_of(prior$starts, if (n > study_refits$single) 1 else Inf)
   if (is.null(memo) || (past$cold && !past$current)) {
     return(fresh)
   }
@@ -146,7 +146,7 @@ model_covariance.gp_model <- function(model, unit, ids) {
 #' @export
 model_of_best.gp_model <- function(model, size) {
   gp <- model$gp
-  rows <- utils::head(order(gp$y, decreasing = TRUE), size)
+  rows <- first_of(order(gp$y, decreasing = TRUE), size)
   inner <- standard_scale(gp$y[rows])
   if (length(rows) == length(gp$y) || is.null(inner)) {
     return(model)

@@ -14,9 +14,12 @@ fit_risk_model <- function(inputs, unit, worked, past) {
 
 # The `log` of the chance that a new label is predicted above zero.
 success_chance <- function(model, unit, gradient = FALSE) {
+  if (is.null(model)) {
+    return(list(log = 0, d_log = 0))
+  }
   law <- model_law(model, unit, NULL, gradient)
   z <- law$mean / sqrt(law$reading)
-  chance <- list(log = stats::pnorm(z, log.p = TRUE))
+  chance <- list(log = stats::pnorm(z, log.p = TRUE), d_log = 0)
   if (gradient) {
     d_z <- law$d_mean / sqrt(law$reading) -
       law$d_variance * (0.5 * z / law$reading)

@@ -92,12 +92,15 @@ standard_scale <- function(value, variance = NULL) {
 # Linear above `center`, where gains are weighed against costs, and logarithmic
 # below it.
 compressed_scale <- function(center, unit) {
-  from <- function(z) center + unit * (pmax(z, 0) - expm1(clamp(-z, 0, 300)))
+  from <- function(z) {
+    center + unit * (pmax.int(z, 0) - expm1(clamp(-z, 0, 300)))
+  }
   list(
     unit = unit, from = from,
     to = function(value) {
       gap <- (value - center) / unit
-      quantize(pmax(gap, 0) - log1p(pmax(-gap, 0)))
+      below <- which(gap < 0)
+      quantize(replace(gap, below, -log1p(-gap[below])))
     },
     gap = function(z, below) from(z) - from(below),
     spread = function(z, sd) (from(z + sd) - from(z - sd)) / 2

@@ -94,7 +94,10 @@ box_results <- function(state, box, event = NULL) {
   if (!is.null(event$ids)) {
     owner[event$trial] <- event$ids$box
   }
-  known <- which(!is.na(value))
+  known <- which(!is.na(value) & owner %in% box)
+  if (length(box) == 1) {
+    return(list(value[known]))
+  }
   split(value[known], factor(match(owner[known], box), seq_along(box)))
 }
 

@@ -110,9 +110,16 @@ problem_view.boxes_problem <- function(state, ...) {
   view
 }
 
+# No box tells of another, so one ranking serves a whole batch.
 #' @export
-view_options.boxes_problem <- function(view, ...) {
-  c(view, reason = if (length(view$open) == 0) waiting_or(view, "exhausted"))
+view_options.boxes_problem <- function(view) {
+  if (is.null(view$queue)) {
+    none <- length(view$open) == 0
+    return(c(view, reason = if (none) waiting_or(view, "exhausted")))
+  }
+  view$stage <- "planned"
+  view$pick <- box_pick(view, view$queue, view$place + 1)
+  c(view, reason = if (is.null(view$pick)) "budget")
 }
 
 affordable_boxes <- function(view) {
@@ -136,7 +143,8 @@ box_pick <- function(view, queue, place = 1) {
 
 #' @export
 options_top.boxes_problem <- function(options, lambda, ...) {
-  ranked <- options$open[order(-options$board$index[options$open])]
+  index <- options$board$index[options$open]
+  ranked <- options$open[order(index, decreasing = TRUE, method = "radix")]
   index <- options$board$index[ranked[1]]
   pick <- box_pick(options, ranked)
   list(
@@ -159,20 +167,9 @@ options_take.boxes_problem <- function(options, found) {
   box_pick(options, found$forecast$ids()$box[found$ranked])
 }
 
-# No box tells of another, so one ranking serves a whole batch.
 #' @export
 view_claim.boxes_problem <- function(view, pick, options) {
-  view$last <- pick
-  view
-}
-
-#' @export
-view_plan.boxes_problem <- function(view) {
-  if (!is.null(view$last)) {
-    pick <- box_pick(view, view$last$queue, view$last$place + 1)
-    view$stage <- "planned"
-    c(view, if (is.null(pick)) list(reason = "budget") else list(pick = pick))
-  }
+  replace(view, c("queue", "place"), pick[c("queue", "place")])
 }
 
 #' @export

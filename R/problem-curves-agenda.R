@@ -10,7 +10,7 @@ followers <- function(options, top) {
   model <- curves_model(options$state)
   field <- options$field
   ranked <- union(top$row, order(top$rough, decreasing = TRUE))
-  ranked <- utils::head(ranked, length(model$rows) %/% agenda_size$runs)
+  ranked <- first_of(ranked, length(model$rows) %/% agenda_size$runs)
   leg <- leg_of(field$reached[ranked] + 1, options$knots)
   paid <- cumsum(field$legs[cbind(ranked, leg)])
   most <- min(options$state$spent, options$left) / agenda_size$parts

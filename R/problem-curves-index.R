@@ -52,11 +52,8 @@ with_walks <- function(view, field) {
     field$mean <- pmax.int(field$mean, so_far, na.rm = TRUE)
   }
   field$legs <- leg_costs(state, unit, run_ids(field), field$reached)
-  field$chance <- rep(1, nrow(unit))
-  if (!is.null(curves_risk(state))) {
-    chance <- success_chance(curves_risk(state), unit)
-    field$chance <- pmax.int(exp(chance$log), 1e-12)
-  }
+  chance <- exp(success_chance(curves_risk(state), unit)$log)
+  field$chance <- rep_len(pmax.int(chance, 1e-12), nrow(unit))
   field
 }
 

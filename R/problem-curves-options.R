@@ -45,7 +45,7 @@ searched_stage <- function(options, rows, index) {
   }
   if (options$domain$is_finite) {
     ranked <- order(is.na(field$run), options$top$rough, decreasing = TRUE)
-    pick$favourites <- utils::head(field$points$key[ranked], most_favourites)
+    pick$favourites <- first_of(field$points$key[ranked], most_favourites)
   }
   if (!is.na(pick$cost)) {
     index <- options$scale$from(index)
@@ -81,7 +81,7 @@ options_forecast.curves_problem <- function(options, points = NULL) {
 options_game.curves_problem <- function(options) {
   knots <- options$knots
   field <- take_field(
-    options$field, utils::head(order(-options$top$rough), game_size$runs)
+    options$field, first_of(order(-options$top$rough), game_size$runs)
   )
   table <- table_function(field, knots)
   bonus <- vapply(seq_along(field$run), function(row) {

@@ -180,9 +180,7 @@ next_run_number <- function(state) {
   max(0, trial_ids(state, seq_len(state$trials))$.run) + 1
 }
 
-# The models -------------------------------------------------------------------
-# Each is fitted when first needed, since most stages need none.
-
+# Fitted when first needed, since most stages need no model.
 curves_model <- function(state) {
   cached(state$cache, "outcome", state$version, {
     runs <- curve_runs(state)
@@ -194,13 +192,7 @@ curves_model <- function(state) {
   })
 }
 
-curves_risk <- function(state) {
-  cached(state$cache, "risk", state$revision, {
-    runs <- curve_runs(state)
-    tried <- runs$failed | runs$reached > 0
-    fit_risk_model(
-      study_domain(state)$inputs, runs$points$unit[tried, , drop = FALSE],
-      !runs$failed[tried], past_fit(state, "risk")
-    )
-  })
+curves_risk <- function(state, runs = curve_runs(state)) {
+  tried <- runs$failed | runs$reached > 0
+  risk_model(state, take_points(runs$points, tried)$unit, !runs$failed[tried])
 }

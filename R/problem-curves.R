@@ -39,7 +39,10 @@ stage_pick <- function(field, row, phase) {
 }
 
 #' @export
-view_plan.curves_problem <- function(view) {
+view_options.curves_problem <- function(view) {
+  if (!is.null(view$searching) && !is.null(curves_model(view$state))) {
+    return(open_runs(view))
+  }
   pick <- agenda_pick(view)
   if (!is.null(pick)) {
     return(c(view, list(stage = "planned", pick = pick)))
@@ -47,7 +50,8 @@ view_plan.curves_problem <- function(view) {
   due <- if (length(view$busy$key) < most_runs) design_left(view)
   pick <- if (!is.null(due)) opening_pick(view, integer(), due)
   pick <- pick %||% first_curve_pick(view)
-  if (!is.null(pick)) c(view, list(stage = "design", pick = pick))
+  planned <- list(stage = "design", pick = pick)
+  if (is.null(pick)) open_runs(view) else c(view, planned)
 }
 
 opening_pick <- function(view, rows, fresh = NULL) {
@@ -66,19 +70,16 @@ first_curve_pick <- function(view) {
   }
 }
 
-#' @export
-view_options.curves_problem <- function(view, size = curves_pool$usual, ...) {
+open_runs <- function(view, size = curves_pool$usual) {
   runs <- view$runs
   sampled <- !view$domain$is_finite || length(view$domain$key) > size
   if (sampled && size < curves_pool$thorough) {
     usual <- view
-    view$wider <- function() {
-      view_options.curves_problem(usual, curves_pool$thorough)
-    }
+    view$wider <- function() open_runs(usual, curves_pool$thorough)
   }
   full <- length(view$busy$key) >= most_runs
   fresh <- if (!full) {
-    leaders <- utils::head(view$ranked, curves_pool$anchors)
+    leaders <- first_of(view$ranked, curves_pool$anchors)
     anchors <- runs$points$unit[leaders, , drop = FALSE]
     points <- open_points(view, size, curves_pool, anchors)
     take_points(points, seq_along(points$key))

@@ -1,22 +1,5 @@
 # What a race asks of a baseline, which chooses among arms and items itself.
 
-# Refuses terms or sizes that the rule cannot work with.
-race_check <- function(rule, terms, arms, items) UseMethod("race_check")
-
-#' @export
-race_check.default <- function(rule, terms, arms, items) {
-  invisible()
-}
-
-# Work that serves every suggestion until the log changes; kept as
-# `belief$plan`.
-race_plan <- function(rule, state, belief) UseMethod("race_plan")
-
-#' @export
-race_plan.default <- function(rule, state, belief) {
-  NULL
-}
-
 # A score for each arm. The highest wins, and NA is never chosen.
 race_scores <- function(rule, state, belief, key) UseMethod("race_scores")
 

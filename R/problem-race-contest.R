@@ -118,6 +118,9 @@ downward_reach <- function(belief, field, arms) {
 }
 
 livelier <- function(contests) {
+  if (length(contests) == 1) {
+    return(contests[[1]])
+  }
   contests[[which.max(vapply(contests, `[[`, 0, "margin"))]]
 }
 

@@ -1,16 +1,6 @@
 # Successive rejects and successive halving. In each phase every survivor is
 # scored up to a quota, on items in one shared order, and then the worst go.
 
-#' @export
-race_check.gi_acq_elimination <- function(rule, terms, arms, items) {
-  if (is.infinite(terms$budget)) {
-    abort("input", c(
-      "{.arg budget} is missing, and {rule$label} plans its phases from it.",
-      i = "Give a finite {.arg budget}, or another {.arg acquisition}."
-    ))
-  }
-}
-
 # Each phase's `size`, in arms, and `quota`: the scores that each has by its
 # end.
 elimination_phases <- function(rule, arms, items, scores) {
@@ -38,8 +28,8 @@ elimination_phases <- function(rule, arms, items, scores) {
   }
 }
 
-#' @export
-race_plan.gi_acq_elimination <- function(rule, state, belief) {
+# The `survivors`, the arms `dropped`, and this phase's `quota`.
+plan_elimination <- function(rule, state, belief) {
   arms <- length(belief$price)
   price <- sum(belief$price) / arms
   scores <- if (belief$priced) state$terms$budget / price else 0
@@ -75,5 +65,5 @@ race_scores.gi_acq_elimination <- function(rule, state, belief, key) {
 
 #' @export
 race_items.gi_acq_elimination <- function(rule, belief, arm, queue) {
-  queue[seq_len(min(belief$plan$quota - belief$claimed[arm], length(queue)))]
+  first_of(queue, belief$plan$quota - belief$claimed[arm])
 }

@@ -27,8 +27,8 @@ update_arms.independent_race <- function(belief, state, arms) {
     start <- belief$prior_sd / max(state$terms$budget, whole)
     belief$ladder <- c(independent_ladder, start = start)
   }
-  if (belief$baseline) {
-    belief$plan <- race_plan(problem$acquisition, state, belief)
+  if (inherits(problem$acquisition, "gi_acq_elimination")) {
+    belief$plan <- plan_elimination(problem$acquisition, state, belief)
   }
   rate_arms.independent_race(belief, arms)
 }
@@ -57,7 +57,7 @@ arm_bonuses.independent_race <- function(belief, arms, lambda, more = 0) {
 
 #' @export
 chosen_arms.independent_race <- function(belief) {
-  if (!isTRUE(.subset2(belief$problem$acquisition, "plain_means"))) {
+  if (!belief$plain_means) {
     return(belief$by_merit$first())
   }
   merit <- replace(belief$total / belief$count, !belief$alive, NA)
@@ -69,15 +69,6 @@ chosen_arms.independent_race <- function(belief) {
 
 # An index is to beat the best finished arm or, for stop_recommended(), the
 # recommended one.
-index_margins <- function(options, index) {
-  belief <- options$belief
-  both <- index - c(
-    gittins = belief$by_final$top(),
-    recommended = max(belief$mean[options$leader], -Inf, na.rm = TRUE)
-  )
-  list(margin = both[[1 + belief$recommends]], margins = both)
-}
-
 #' @export
 options_top.independent_race <- function(options, lambda, ...) {
   belief <- options$belief
@@ -88,43 +79,48 @@ options_top.independent_race <- function(options, lambda, ...) {
       rate_arms(belief, seq_along(belief$index))
     })
   }
-  index <- belief$by_index$top()
-  pick <- if (!belief$baseline) indexed_batch(options, belief$by_index$first())
-  pick <- pick %||% indexed_batch(options, ranked_arms(options))
-  top <- c(index_margins(options, index), list(
-    index = if (belief$priced) index, lambda = lambda, pick = pick
-  ))
-  top$pays <- top$margins[["gittins"]] > 0
-  if (is.null(pick) && !is.null(belief$plan)) {
-    top$blocked <- waiting_or(options, "budget")
-  } else if (isTRUE(pick$margin <= 0) && pick$margin < top$margin) {
-    within <- max(belief$index[affordable_arms(options)])
-    top$within <- race_within(options, index_margins(options, within))
+  targets <- c(
+    gittins = belief$by_final$top(),
+    recommended = max(belief$mean[options$leader], -Inf, na.rm = TRUE)
+  )
+  target <- targets[[1 + belief$recommends]]
+  arm <- belief$by_index$first()
+  index <- belief$index[arm]
+  pick <- if (!belief$baseline) indexed_batch(options, arm, target)
+  top <- list(
+    index = if (belief$priced) index, margin = index - target, lambda = lambda,
+    pick = pick %||% baseline_batch(options, target), target = target,
+    margins = index - targets, pays = index > targets[[1]],
+    blocked = if (!is.null(belief$plan)) waiting_or(options, "budget")
+  )
+  if (is.null(pick) && isTRUE(top$pick$margin <= 0) && asks_twice(belief)) {
+    index <- max(belief$index[affordable_arms(options)])
+    top$within <- list(margin = index - target, margins = index - targets)
   }
   top
 }
 
-# The affordable arms, by a baseline's scores or else by their indices.
-ranked_arms <- function(options) {
+# Of the best affordable arm, by a baseline's scores or else by the indices.
+baseline_batch <- function(options, target) {
   belief <- options$belief
   arms <- belief$ties[affordable_arms(options)[belief$ties]]
   score <- if (belief$baseline && length(arms) > 0) {
     race_scores(belief$problem$acquisition, options$state, belief, options$key)
   }
-  arms[order(-(score %||% belief$index)[arms], na.last = NA)]
+  score <- (score %||% belief$index)[arms]
+  indexed_batch(options, arms[which.max(score)], target) %||%
+    indexed_batch(options, arms[order(-score, na.last = NA)], target)
 }
 
-indexed_batch <- function(options, arms) {
+indexed_batch <- function(options, arms, target) {
   pick <- offer_batch(options, arms)
   if (!is.null(pick)) {
     index <- options$belief$index[pick$ids$arm[1]]
-    pick$margin <- index_margins(options, index)$margin
-    pick$index <- if (options$belief$priced) index
+    c(pick, index = if (options$belief$priced) index, margin = index - target)
   }
-  pick
 }
 
 #' @export
 options_take.independent_race <- function(options, found) {
-  indexed_batch(options, found$forecast$arms[found$ranked])
+  indexed_batch(options, found$forecast$arms[found$ranked], options$top$target)
 }

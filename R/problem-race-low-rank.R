@@ -1,17 +1,8 @@
 # UCB-E with low-rank factorization, at the published settings.
 
-most_low_rank_cells <- 2e7
 low_rank_rounds <- 10L
 low_rank_ridge <- 0.1
 low_rank_dropout <- 0.05
-
-#' @export
-race_check.gi_acq_ucb_e_lrf <- function(rule, terms, arms, items) {
-  check_limit(
-    as.double(arms) * items, most_low_rank_cells, "cells for acq_ucb_e_lrf()",
-    "acq_ucb_e() has no such limit."
-  )
-}
 
 # How many more items each arm needs before the first fit.
 warmup_left <- function(rule, belief) {

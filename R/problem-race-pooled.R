@@ -103,7 +103,7 @@ options_top.pooled_race <- function(options, lambda, ...) {
   }
   if (is.null(top$pick) || !identical(open, belief$open)) {
     top$pays <- is.null(top$pick) || top$pays
-    top$within <- race_within(options, top$pick["margin"])
+    top$within <- if (asks_twice(belief)) top$pick["margin"]
     contest <- best_contest(belief, belief$open, lambda)
     contest <- finish_winner(belief, contest, belief$open, Inf)
   }

@@ -4,15 +4,28 @@
 most_arms <- 1e6
 most_items <- 1e6
 most_cells <- 5e8
+most_low_rank_cells <- 2e7
 most_batches <- 20000
 
-check_race_size <- function(arms, items, batch) {
+# Refuses a size, or a `budget`, that the race or its `rule` cannot work with.
+check_race_size <- function(arms, items, batch, rule, budget) {
+  cells <- as.double(arms) * items
   check_limit(arms, most_arms, "arms")
-  check_limit(as.double(arms) * items, most_cells, "cells (arms times items)")
+  check_limit(cells, most_cells, "cells (arms times items)")
   check_limit(
     ceiling(items / batch), most_batches, "batches for an arm",
     "Give a larger `batch`."
   )
+  if (inherits(rule, "gi_acq_ucb_e_lrf")) {
+    hint <- "acq_ucb_e() has no such limit."
+    check_limit(cells, most_low_rank_cells, "cells for acq_ucb_e_lrf()", hint)
+  }
+  if (inherits(rule, "gi_acq_elimination") && is.infinite(budget)) {
+    abort("input", c(
+      "{.arg budget} is missing, and {rule$label} plans its phases from it.",
+      i = "Give a finite {.arg budget}, or another {.arg acquisition}."
+    ))
+  }
 }
 
 # The arms as gi_update() has left them. `pardoned` are failed trials that no
@@ -202,14 +215,13 @@ problem_amend.race_problem <- function(state, terms, add, exclude) {
   returning <- match(add$arm, known)
   new <- take_rows(add, is.na(returning))
   arms <- c(known, new$arm)
-  check_race_size(length(arms), length(problem$items), problem$batch)
+  check_race_size(
+    length(arms), length(problem$items), problem$batch, problem$acquisition,
+    terms$budget %||% state$terms$budget
+  )
   if ("cost" %in% names(terms) || !is.null(add$.cost) || length(new$arm) > 0) {
     terms$cost <- amended_prices(state, terms, add, arms)
   }
-  race_check(
-    problem$acquisition, replace(state$terms, names(terms), terms),
-    length(arms), length(problem$items)
-  )
   features <- added_features(race_roster(state)$features, new)
   restore <- returning[!is.na(returning)]
   list(terms = terms, amendment = list(

@@ -63,6 +63,7 @@ new_race_belief <- function(state, basis) {
     ties = ties, tie_place = order(ties), items = items,
     given_lambda = state$terms$lambda, learned = is_learned(state$terms$cost),
     baseline = inherits(problem$acquisition, "gi_acq_race"),
+    plain_means = isTRUE(problem$acquisition$plain_means),
     one_order = pooled || isTRUE(problem$acquisition$synchronized),
     prior_mean = problem$sign * roster$mean,
     prior_items = (problem$noise / roster$sd)^2,

@@ -16,9 +16,9 @@ problem_view.race_problem <- function(state, ...) {
 }
 
 #' @export
-view_options.race_problem <- function(view, ...) {
-  view$reason <- if (view$belief$open_count == 0) waiting_or(view, "exhausted")
-  view
+view_options.race_problem <- function(view) {
+  none <- view$belief$open_count == 0
+  if (none) c(view, reason = waiting_or(view, "exhausted")) else view
 }
 
 # A belief that is about to be changed leaves the cache until that is done.
@@ -73,7 +73,7 @@ offer_batch <- function(view, arms, size = view$belief$problem$batch) {
     } else {
       arm_queue(view$state, belief, arm, most)
     }
-    item <- item[seq_len(min(length(item), most))]
+    item <- first_of(item, most)
     cost <- cell_costs(view$state, belief, rep.int(arm, length(item)), item)
     fits <- is.na(cost) | cumsum(cost) <= max(view$left, 0)
     if (fits[1] && (view$left > 0 || belief$priced)) {
@@ -85,8 +85,8 @@ offer_batch <- function(view, arms, size = view$belief$problem$batch) {
 }
 
 # A race asks a user's own stopping rule only once a step.
-race_within <- function(options, margins) {
-  if (!inherits(options$belief$problem$stopping, "gi_stop_custom")) margins
+asks_twice <- function(belief) {
+  !inherits(belief$problem$stopping, "gi_stop_custom")
 }
 
 # Of what all an arm's unseen items would reveal, the share of the variance that
@@ -145,7 +145,7 @@ options_game.race_problem <- function(options) {
   lambda <- options$top$lambda
   arms <- which(belief$open)
   hope <- belief$mean[arms] + arm_bonuses(belief, arms, lambda)
-  arms <- arms[utils::head(order(-hope), game_size$arms)]
+  arms <- arms[first_of(order(-hope), game_size$arms)]
   left <- (belief$end - belief$claimed)[arms]
   looks <- cumsum(ceiling(game_size$growth^(0:40))) * problem$batch
   ends <- outer(left, c(0, looks[seq_len(sum(looks < max(left)) + 1)]), pmin)
@@ -175,13 +175,13 @@ watches_recommendation <- function(problem) {
 
 # Most baselines go by the plain mean of the scores, as published.
 arm_estimates <- function(belief, arms) {
-  if (!isTRUE(.subset2(belief$problem$acquisition, "plain_means"))) {
+  if (!belief$plain_means) {
     return(list(value = belief$mean[arms], se = belief$sd[arms]))
   }
   count <- belief$count[arms]
   variance <- 1 / count - (belief$problem$target == "finite") / belief$items
   list(
-    value = belief$total[arms] / count, plain = TRUE,
+    value = belief$total[arms] / count,
     se = belief$problem$noise * sqrt(variance)
   )
 }
@@ -191,7 +191,7 @@ arm_estimates <- function(belief, arms) {
 race_standings <- function(belief) {
   arms <- belief$ties
   found <- arm_estimates(belief, arms)
-  z <- if (is.null(found$plain)) belief$problem$z * found$se else 0
+  z <- if (belief$plain_means) 0 else belief$problem$z * found$se
   arms[order(
     !arms %in% chosen_arms(belief), !belief$alive[arms],
     belief$count[arms] == 0, arms %in% belief$plan$dropped, z - found$value
@@ -202,7 +202,7 @@ race_standings <- function(belief) {
 problem_best.race_problem <- function(state, n) {
   belief <- race_belief(state)
   arms <- race_standings(belief)
-  arms <- utils::head(arms[belief$merit[arms] > -Inf], n)
+  arms <- first_of(arms[belief$merit[arms] > -Inf], n)
   found <- arm_estimates(belief, arms)
   list(
     ids = list(arm = arms), value = state$problem$sign * found$value,

@@ -38,6 +38,13 @@ cost_model <- function(state) {
   })
 }
 
+# `unit` and `worked` are of the points or runs that have been tried.
+risk_model <- function(state, unit, worked) {
+  cached(state$cache, "risk", state$revision, fit_risk_model(
+    study_domain(state)$inputs, unit, worked, past_fit(state, "risk")
+  ))
+}
+
 # NULL for a study.
 knots_of <- function(state) {
   stages <- state$problem[["stages"]]

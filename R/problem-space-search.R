@@ -12,7 +12,7 @@ open_points <- function(view, size, pool, anchors) {
     inside <- sample_domain(domain, min(size, pool$most), c(view$key, 1))
     more <- rbind(
       jostle(view, anchors, pool$near, pool$steps, 2),
-      on_edges(view, utils::head(inside$unit, pool$edges))
+      on_edges(view, inside$unit, pool$edges)
     )
     points <- join_points(inside, allowed_near(view, more))
     return(take_points(points, !points$key %in% view$closed))
@@ -33,7 +33,8 @@ open_points <- function(view, size, pool, anchors) {
   c(keep_points(domain, open), list(rows = open))
 }
 
-on_edges <- function(view, unit) {
+on_edges <- function(view, unit, n) {
+  unit <- unit[seq_len(min(nrow(unit), n)), , drop = FALSE]
   ranged <- !vapply(view$domain$inputs, is_categorical, NA)
   unit[, ranged] <- 2 * unit[, ranged] - 0.5
   unit

@@ -39,16 +39,6 @@ outcome_model <- function(state) {
   })
 }
 
-study_risk <- function(state) {
-  cached(state$cache, "risk", state$revision, {
-    evidence <- study_evidence(state)
-    fit_risk_model(
-      study_domain(state)$inputs, evidence$points$unit, evidence$done,
-      past_fit(state, "risk")
-    )
-  })
-}
-
 standing_trials <- function(state) {
   state$done + state$failed + length(state$pending)
 }

@@ -15,7 +15,7 @@ rank_successes <- function(state, n = 1) {
     evidence$value
   }
   rows <- which(evidence$eligible & !duplicated(key))
-  rows <- utils::head(rows[order(value[rows], decreasing = TRUE)], n)
+  rows <- first_of(rows[order(value[rows], decreasing = TRUE)], n)
   list(rows = rows, value = value[rows])
 }
 

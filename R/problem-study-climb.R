@@ -8,6 +8,12 @@
 options_best.study_problem <- function(options, scorer, lead = NULL,
                                        polish = FALSE, ...) {
   pool <- if (polish) c(lead$point, cost = lead$cost) else options$pool
+  if (!is.null(scorer$uniform)) {
+    # A continuous space's pool lists its uniform sample first.
+    share <- options$domain$is_finite * random_uniform(1, scorer$uniform)
+    row <- max(ceiling(share * length(pool$key)), 1)
+    return(list(point = take_points(pool, row), cost = pool$cost[row]))
+  }
   forecast <- if (polish) forecast_pool(options, pool) else options$forecast
   score <- scorer$score(forecast)$value
   front <- c(pool, list(score = score))
@@ -26,7 +32,7 @@ options_best.study_problem <- function(options, scorer, lead = NULL,
 # The best points, each a fair share of a lengthscale from all better ones, so
 # that they climb different hills.
 start_rows <- function(view, unit, score) {
-  ranked <- utils::head(order(-score), climb_starts$ranked)
+  ranked <- first_of(order(-score), climb_starts$ranked)
   reach <- pmin.int(view$model$lengthscale, 1)
   scaled <- t(unit[ranked, , drop = FALSE]) / reach
   free <- rep(TRUE, length(ranked))
@@ -78,7 +84,7 @@ merge_front <- function(view, scorer, front, unit) {
   score <- c(front$score, scorer$score(forecast_pool(view, more))$value)
   points <- join_points(front, more)
   rows <- order(score, decreasing = TRUE)
-  rows <- utils::head(rows[!duplicated(points$key[rows])], climb_starts$count)
+  rows <- first_of(rows[!duplicated(points$key[rows])], climb_starts$count)
   c(
     take_points(points, rows),
     list(score = score[rows], cost = c(front$cost, more$cost)[rows])
@@ -104,16 +110,19 @@ climb <- function(view, scorer, front) {
 
 score_with_gradient <- function(view, scorer, unit) {
   domain <- view$domain
-  answer <- list(value = rep(-Inf, nrow(unit)), gradient = 0 * unit)
-  rows <- seq_len(nrow(unit))
-  if (!is.null(domain$constraint)) {
-    rows <- which(is_allowed(domain, decode(domain$inputs, unit)))
-    unit <- unit[rows, , drop = FALSE]
-  }
-  if (length(rows) > 0) {
+  score_at <- function(unit) {
     forecast <- forecast_points(view, unit, decode(domain$inputs, unit), TRUE)
-    score <- scorer$score(forecast, gradient = TRUE)
+    score <- scorer$score(forecast, TRUE)
     score$value[!fits_budget(view, forecast$cost)] <- -Inf
+    score
+  }
+  if (is.null(domain$constraint)) {
+    return(score_at(unit))
+  }
+  answer <- list(value = rep(-Inf, nrow(unit)), gradient = 0 * unit)
+  rows <- is_allowed(domain, decode(domain$inputs, unit))
+  if (any(rows)) {
+    score <- score_at(unit[rows, , drop = FALSE])
     answer$value[rows] <- score$value
     answer$gradient[rows, ] <- score$gradient
   }
@@ -124,7 +133,7 @@ score_with_gradient <- function(view, scorer, unit) {
 # level, or by a power of two.
 discrete_moves <- function(view, front) {
   inputs <- view$domain$inputs
-  rows <- utils::head(order(-front$score), discrete_search$from)
+  rows <- first_of(order(-front$score), discrete_search$from)
   moves <- lapply(seq_along(inputs), function(k) {
     input <- inputs[[k]]
     from <- rows[!is.na(front$ids[[k]][rows])]
@@ -136,7 +145,7 @@ discrete_moves <- function(view, front) {
       outer(front$ids[[k]][from], c(-jumps, jumps), `+`)
     } else {
       levels <- random_order(length(input$levels), c(view$key, 3, k))
-      rep(utils::head(levels, discrete_search$levels), each = length(from))
+      rep(first_of(levels, discrete_search$levels), each = length(from))
     }
     unit <- front$unit[rep_len(from, length(value)), , drop = FALSE]
     unit[, k] <- encode(inputs[k], list(snap(input, c(value))))

@@ -1,44 +1,34 @@
 # What trying a study's points would reveal and cost.
 
-# `ids` is evaluated only if a user's function needs it.
+# `ids` is evaluated only if a user's function needs it. An unknown cost is the
+# same unknown everywhere.
 forecast_points <- function(view, unit, ids, gradient = FALSE, price = NULL) {
-  price <- price %||% price_points(view$state, unit, ids, gradient)
-  forecast <- forecast_outcome(view, unit, ids, gradient)
-  forecast$cost <- price$cost
-  forecast$log_cost <- log(price$cost)
-  # An unknown cost is the same unknown everywhere.
-  forecast$log_cost[is.na(price$cost)] <- 0
-  forecast$d_log_cost <- price$d_log %||% 0
-  if (!is.null(view$risk)) {
-    chance <- forecast$success <- success_chance(view$risk, unit, gradient)
-    forecast$log_cost <- forecast$log_cost - chance$log
-    forecast$d_log_cost <- forecast$d_log_cost - (chance$d_log %||% 0)
+  if (is.null(price)) {
+    price <- price_points(view$state, unit, ids, gradient)
   }
-  forecast$unit <- unit
-  forecast$ids <- function() ids
-  forecast
-}
-
-forecast_outcome <- function(view, unit, ids, gradient) {
   law <- model_law(view$model, unit, ids, gradient)
   spread <- sqrt(law$variance + .subset2(view$model, "roughness"))
-  forecast <- list(mean = law$mean, sd = spread, spread = spread)
-  forecast$d_mean <- law$d_mean
-  forecast$d_spread <- law$d_variance * (0.5 / pmax.int(spread, 1e-150))
-  if (!view$noisy) {
-    forecast$d_sd <- forecast$d_spread
-    return(forecast)
-  }
-  # One reading at x moves mean(x) - mean(leader) by this sd. The posterior sd
-  # would go on promising gains that no single reading can deliver.
+  d_spread <- if (gradient) law$d_variance * (0.5 / pmax.int(spread, 1e-150))
+  move <- if (view$noisy) reading_move(law) else list(sd = spread, d = d_spread)
+  chance <- success_chance(view$risk, unit, gradient)
+  log_cost <- log(price$cost)
+  log_cost[is.na(log_cost)] <- 0
+  list(
+    mean = law$mean, sd = move$sd, d_mean = law$d_mean, d_sd = move$d,
+    log_cost = log_cost - chance$log, spread = spread, d_spread = d_spread,
+    d_log_cost = (price$d_log %||% 0) - chance$d_log, cost = price$cost,
+    success = chance, unit = unit, ids = function() ids
+  )
+}
+
+# One reading at x moves mean(x) - mean(leader) by this `sd`, whose gradient is
+# `d`. The posterior sd would promise gains that no single reading can deliver.
+reading_move <- function(law) {
   lever <- law$variance - (law$shared %||% 0)
-  forecast$sd <- abs(lever) / sqrt(law$reading)
-  if (gradient) {
-    d_lever <- law$d_variance - (law$d_shared %||% 0)
-    forecast$d_sd <- d_lever * (sign(lever) / sqrt(law$reading)) -
-      law$d_variance * (0.5 * forecast$sd / law$reading)
-  }
-  forecast
+  sd <- abs(lever) / sqrt(law$reading)
+  d_lever <- law$d_variance - (law$d_shared %||% 0)
+  list(sd = sd, d = d_lever * (sign(lever) / sqrt(law$reading)) -
+    law$d_variance * (0.5 * sd / law$reading))
 }
 
 forecast_pool <- function(view, pool) {
@@ -60,19 +50,11 @@ options_draws.study_problem <- function(options, n, key) {
   function(forecast, gradient) paths(forecast$unit, forecast$ids(), gradient)
 }
 
-# A continuous space's pool lists its uniform sample first.
-#' @export
-options_random.study_problem <- function(options, uniform) {
-  pool <- options$pool
-  row <- max(options$domain$is_finite * ceiling(uniform * length(pool$key)), 1)
-  list(point = take_points(pool, row), cost = pool$cost[row])
-}
-
 #' @export
 options_field.study_problem <- function(options) {
   forecast <- options$forecast
   hope <- forecast$mean + prb_draws$hope * forecast$spread
-  rows <- utils::head(order(-hope), prb_draws$points)
+  rows <- first_of(order(-hope), prb_draws$points)
   points <- Reduce(join_points, list(
     modelled_points(options), options$top$found$point,
     take_points(options$pool, rows[hope[rows] > options$target])
@@ -98,7 +80,7 @@ options_in_hindsight.study_problem <- function(options, share, model = NULL) {
 #' @export
 options_game.study_problem <- function(options) {
   found <- options$top$found
-  rows <- utils::head(order(-found$scores), game_size$points)
+  rows <- first_of(order(-found$scores), game_size$points)
   points <- join_points(found$point, take_points(options$pool, rows))
   points <- take_points(points, !duplicated(points$key))
   forecast <- forecast_points(options, points$unit, points$ids)

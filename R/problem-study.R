@@ -12,7 +12,8 @@ problem_view.study_problem <- function(state, pending = state$pending, ...) {
   view <- new_view(
     state, ranked$value[1], c(state$problem$seed, state$trials),
     domain = domain, size = length(domain$inputs), one_try = TRUE,
-    noisy = evidence$noisy, busy = evidence$points, risk = study_risk(state),
+    noisy = evidence$noisy, busy = evidence$points,
+    risk = risk_model(state, evidence$points$unit, evidence$done),
     closed = evidence$points$key[!evidence$noisy | !evidence$done],
     anchors = evidence$successes$unit[ranked$rows, , drop = FALSE],
     premature = length(ranked$rows) == 0, pace = study_pace,
@@ -91,18 +92,39 @@ view_claim.study_problem <- function(view, pick, options) {
 }
 
 #' @export
-view_plan.study_problem <- function(view) {
-  due <- design_left(view, design_size$slack)
-  if (is.null(due)) {
-    return(NULL)
+view_options.study_problem <- function(view) {
+  due <- if (is.null(view$searching)) design_left(view, design_size$slack)
+  if (!is.null(due)) {
+    due$cost <- price_points(view$state, due$unit, due$ids)$cost
+    row <- which(fits_budget(view, due$cost))[1]
+    if (!is.na(row)) {
+      return(unmodelled_pick(view, "design", due, row))
+    }
   }
-  due$cost <- price_points(view$state, due$unit, due$ids)$cost
-  row <- which(fits_budget(view, due$cost))[1]
-  if (!is.na(row)) {
-    unmodelled_pick(view, "design", due, row)
-  } else if (is.null(view$state$problem$design$ids)) {
-    view_options.study_problem(view, "design")
+  # The package's own design is filled up with points far from the rest.
+  designing <- !is.null(due) && is.null(view$state$problem$design$ids)
+  size <- study_pool$base + study_pool$per_input * view$size
+  size <- if (view$domain$is_finite) Inf else size
+  pool <- priced_pool(view, open_points(view, size, study_pool, view$anchors))
+  if (is.null(pool$reason) && (designing || is.null(view$model))) {
+    stage <- if (designing) "design" else "blind"
+    return(unmodelled_pick(view, stage, pool, farthest_point(view, pool)))
   }
+  searched_options(view, pool)
+}
+
+searched_options <- function(view, pool) {
+  options <- c(view, list(reason = pool$reason, stage = "search", pool = pool))
+  if (!is.null(view$model) && pool$cut) {
+    options$unbounded <- function() {
+      view_options.study_problem(replace(view, "left", Inf))
+    }
+  }
+  if (is.null(pool$reason)) {
+    options$forecast <- forecast_pool(view, pool)
+    options$mean_cost <- view$mean_cost %||% mean(pool$cost)
+  }
+  options
 }
 
 unmodelled_pick <- function(view, stage, pool, row) {
@@ -115,30 +137,6 @@ unmodelled_pick <- function(view, stage, pool, row) {
       phase = if (searching) "search" else "initial"
     )
   ))
-}
-
-#' @export
-view_options.study_problem <- function(view, stage = NULL, ...) {
-  size <- study_pool$base + study_pool$per_input * view$size
-  size <- if (view$domain$is_finite) Inf else size
-  pool <- priced_pool(view, open_points(view, size, study_pool, view$anchors))
-  modelled <- !is.null(view$model)
-  if (is.null(pool$reason) && (!is.null(stage) || !modelled)) {
-    row <- farthest_point(view, pool)
-    return(unmodelled_pick(view, stage %||% "blind", pool, row))
-  }
-  options <- c(view, list(reason = pool$reason, stage = "search", pool = pool))
-  if (modelled && isTRUE(pool$cut)) {
-    options$unbounded <- function() {
-      view$left <- Inf
-      view_plan.study_problem(view) %||% view_options.study_problem(view)
-    }
-  }
-  if (is.null(pool$reason)) {
-    options$forecast <- forecast_pool(view, pool)
-    options$mean_cost <- view$mean_cost %||% mean(pool$cost)
-  }
-  options
 }
 
 # The distinct `points` that the budget covers, with their `cost`, and whether

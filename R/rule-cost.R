@@ -62,23 +62,7 @@ check_cost <- function(cost, labels = NULL, noun = "candidate") {
   if (is.null(names(cost))) {
     return(check_length(values, length(labels), "cost", noun))
   }
-  values[match_cost_names(names(cost), as.character(labels), noun)]
-}
-
-match_cost_names <- function(given, labels, noun) {
-  absent <- setdiff(labels, given)
-  if (length(absent) > 0) {
-    abort("input", c(
-      "{.arg cost} is named, but has no entry for {noun}
-       {list_values(absent)}.",
-      i = "Name every {noun}, or use {.fn unname} to match by position."
-    ))
-  }
-  twice <- intersect(given[duplicated(given)], labels)
-  if (length(twice) > 0) {
-    abort("input", "{.arg cost} names {list_values(twice)} more than once.")
-  }
-  match(labels, given)
+  values[match_names(names(cost), labels, "cost", noun)]
 }
 
 call_cost_function <- function(fn, columns) {

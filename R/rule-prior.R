@@ -84,16 +84,7 @@ per_arm <- function(x, arms, arg) {
     }
     return(as.double(x))
   }
-  check_distinct(names(x), paste0("names(", arg, ")"))
-  place <- match(as.character(arms), names(x))
-  if (anyNA(place)) {
-    abort("input", c(
-      "{.arg {arg}} is named, but has no entry for arm
-       {list_values(arms[is.na(place)])}.",
-      i = "Name every arm, or use {.fn unname} to match by position."
-    ))
-  }
-  as.double(x)[place]
+  as.double(x)[match_names(names(x), arms, arg, "arm")]
 }
 
 # Within these bounds, no ratio of variances overflows.

@@ -86,7 +86,8 @@ read_outcome <- function(state, trial, result, seconds) {
   if (!is.list(result)) {
     result <- list(value = result)
   }
-  unknown <- setdiff(rlang::names2(result), c("value", "cost", "se", "message"))
+  parts <- names(result) %||% character(length(result))
+  unknown <- parts[!parts %in% c("value", "cost", "se", "message")]
   if (length(unknown) > 0) {
     abort("input", "The list has an entry named {list_values(unknown[1])}.")
   }

@@ -1,7 +1,14 @@
-# Tables that describe a Gaussian process.
+# Tables that describe a model.
 
-model_of <- function(x) {
-  if (inherits(x, "gi_gp")) x else gi_model(x)
+# The `inputs` of a model or of a study's, and its `mean` on any linear scale.
+mean_surface <- function(x) {
+  if (inherits(x, "gi_gp")) {
+    mean <- function(unit, ids) gp_predict(x$core, unit)$mean
+    return(list(inputs = x$inputs, mean = mean))
+  }
+  state <- modelled_state(x, "x")
+  mean <- function(unit, ids) model_law(outcome_model(state), unit, ids)$mean
+  list(inputs = study_domain(state)$inputs, mean = mean)
 }
 
 with_interval <- function(columns, level) {
@@ -54,7 +61,8 @@ total_effects <- function(model, size = 1000) {
   inputs <- model$inputs
   size <- min(size, ceiling(30000 / length(inputs)))
   mean_at <- function(uniform) {
-    gp_predict(model$core, encode(inputs, spread_over(inputs, uniform)))$mean
+    ids <- spread_over(inputs, uniform)
+    model$mean(encode(inputs, ids), ids)
   }
   # A Latin hypercube.
   draw <- function(key) {

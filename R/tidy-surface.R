@@ -4,7 +4,7 @@
 most_axis_levels <- 40
 
 surface_numbers <- function(x, inputs, at, level) {
-  model <- model_of(x)
+  model <- mean_surface(x)
   ground <- if (inherits(x, "gi_gp")) model_ground(x) else study_ground(x)
   domain <- ground$domain
   held <- read_held(domain$inputs, at)

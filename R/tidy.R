@@ -33,16 +33,14 @@ plot_types <- function(x) {
   } else {
     problem <- study_state(x, "x")$problem
     own <- inherits(problem$surrogate, "gi_surrogate_custom")
-    of_gp <- c(if (length(problem$space$inputs) > 1) "relevance", "fit")
-    c("progress", "index", "surface", if (!own) of_gp)
+    several <- length(problem$space$inputs) > 1
+    c("progress", "index", "surface", "relevance"[several], "fit"[!own])
   }
   stats::setNames(types, plot_titles[types])
 }
 
 read_numbers <- function(x, type, inputs, at, level) {
-  if (!is_number(level) || level <= 0 || level >= 1) {
-    abort_argument(level, "level", "a number between 0 and 1, such as 0.9")
-  }
+  check_level(level)
   if (type != "surface" && !(is.null(inputs) && is.null(at))) {
     abort("input", c(
       "{.arg inputs} and {.arg at} do not apply to the type {.val {type}}.",
@@ -56,8 +54,8 @@ read_numbers <- function(x, type, inputs, at, level) {
     progress = ,
     index = progress_numbers(x),
     surface = surface_numbers(x, inputs, at, level),
-    relevance = relevance_numbers(model_of(x)),
-    fit = fit_numbers(model_of(x), level),
+    relevance = relevance_numbers(mean_surface(x)),
+    fit = fit_numbers(if (inherits(x, "gi_gp")) x else gi_model(x), level),
     leaderboard = list(
       data = gi_leaderboard(x, level), sign = state_of(x)$problem$sign
     ),

@@ -28,9 +28,7 @@
 #' @export
 gi_leaderboard <- function(race, level = 0.9) {
   check_class(race, "gi_race", "race", "a race, from gi_race()")
-  if (!is_number(level) || level <= 0 || level >= 1) {
-    abort_argument(level, "level", "a number between 0 and 1, such as 0.9")
-  }
+  check_level(level)
   state <- state_of(race, "race")
   belief <- race_belief(state)
   range <- state$problem$range

@@ -46,7 +46,7 @@ predict.gi_study <- function(object, newdata = NULL, ..., risk = FALSE) {
     columns <- with_known_values(columns, state, points$key)
   }
   if (risk) {
-    columns$.p_success <- exp(forecast$success$log %||% (0 * forecast$mean))
+    columns$.p_success <- exp(forecast$success$log + 0 * forecast$mean)
   }
   new_frame(columns)
 }

@@ -120,7 +120,8 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
   arms <- table$arms %||% check_labels(arms, "arms", most_arms)
   items <- check_labels(items, "items", most_items)
   batch <- min(check_count(batch, "batch"), length(items))
-  check_race_size(length(arms), length(items), batch)
+  cap <- check_budget(budget)
+  check_race_size(length(arms), length(items), batch, acquisition, cap)
   sign <- direction_sign(direction)
   range <- check_score_range(range)
   preset <- check_choice(preset, c("default", "paper"), "preset")
@@ -145,7 +146,6 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
   )
   check_features_usable(problem)
   terms <- new_terms(lambda, budget, check_cost(cost, arms, "arm"), max_steps)
-  race_check(problem$acquisition, terms, length(arms), length(items))
   problem$seed <- check_seed(seed)
   class(problem) <- "race_problem"
   race <- new_handle(problem, terms, "gi_race")

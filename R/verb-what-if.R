@@ -101,10 +101,7 @@ supposing_state <- function(study) {
 
 survey_at <- function(state, lambda) {
   state$terms$lambda <- lambda
-  view <- problem_view(state)
-  options <- view_options(view)
-  modelled <- identical(options$stage, "search")
-  survey_options(if (modelled) options else next_options(view))
+  survey_options(view_options(c(problem_view(state), searching = TRUE)))
 }
 
 # Finishing an option pays below its improvement per cost. One that can be left

@@ -185,8 +185,9 @@ race
 head(gi_leaderboard(race))
 }
 \references{
-Xie, He and Cao (2026). Efficient cost-aware LLM evaluation via
-Bayesian bandit Gittins indices. ICML 2026 workshop.
+Xie, Q., He, Y. and Cao, N. (2026). Efficient cost-aware LLM
+evaluation via Bayesian bandit Gittins indices. ICML 2026 workshop.
+\doi{10.48550/arXiv.2609.25645}
 }
 \seealso{
 \code{\link[=gi_leaderboard]{gi_leaderboard()}}, \code{\link[=gi_import]{gi_import()}} for scores that you already have,

@@ -33,8 +33,8 @@ has been tried, the search goes on until \code{budget} or \code{max_steps} ends 
 Where a rule needs points to be related, as a batch does, their errors get
 the correlation that \code{\link[=gi_gp]{gi_gp()}} expects before any data. \code{noise = "fitted"}
 takes the mean squared residual. A continuous space is searched without
-gradients. \code{\link[=gi_model]{gi_model()}} returns what \code{fit} did; the plots \code{"fit"} and
-\code{"relevance"}, and \code{\link[=stop_regret_gap]{stop_regret_gap()}}, need the Gaussian process.
+gradients. \code{\link[=gi_model]{gi_model()}} returns what \code{fit} did; the \code{"fit"} plot and
+\code{\link[=stop_regret_gap]{stop_regret_gap()}} need the Gaussian process.
 }
 \examples{
 quadratic <- surrogate_custom(

@@ -12,7 +12,7 @@ grid_index <- function(sd, cost) {
 }
 
 all_options <- function(curves) {
-  view_options(problem_view(state_of(curves)), 1000)$field
+  open_runs(problem_view(state_of(curves)), 1000)$field
 }
 
 test_that("an option's index solves the stopping problem of its legs left", {
