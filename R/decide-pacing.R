@@ -44,18 +44,12 @@ rung <- function(view, start = view$ladder$start, level = ladder_level(view)) {
   max(start / view$ladder$divisor^level, 1e-300)
 }
 
-pace_memo <- function(view, pick) {
-  state <- view$state
-  level <- pick$level %||% view$level
-  c(
-    if (!is.null(level)) list(level = level),
-    if (inherits(.subset2(state$problem, "pacing"), "gi_pace_decay")) {
-      paced <- is.null(state$terms$lambda) && !is.null(pick$lambda)
-      index <- view$sign * (pick$index %||% NA_real_)
-      list(
-        pace = if (paced) list(lambda = pick$lambda, index = index),
-        revision = state$revision
-      )
-    }
+# What decay needs to know of the last `pick`.
+decay_memo <- function(view, pick) {
+  paced <- is.null(view$state$terms$lambda) && !is.null(pick$lambda)
+  index <- view$sign * (pick$index %||% NA_real_)
+  list(
+    pace = if (paced) list(lambda = pick$lambda, index = index),
+    revision = view$state$revision
   )
 }

@@ -210,11 +210,14 @@ join_picks <- function(picks, view) {
 
 # The problem's notes, the pacing's and the stopping rule's, over the last ones.
 next_memo <- function(view, picks, memory) {
+  pick <- picks[[length(picks)]]
+  notes <- view_memo(view, picks)
+  if (inherits(.subset2(view$state$problem, "pacing"), "gi_pace_decay")) {
+    notes <- c(notes, decay_memo(view, pick))
+  }
+  notes$level <- pick$level %||% view$level
+  notes$stopping <- memory
   last <- view$state$memo
-  notes <- c(
-    view_memo(view, picks), pace_memo(view, picks[[length(picks)]]),
-    if (!is.null(memory)) list(stopping = memory)
-  )
   if (length(notes) > 0 && !identical(notes, last[names(notes)])) {
     replace(as.list(last), names(notes), notes)
   }

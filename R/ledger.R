@@ -206,11 +206,8 @@ trials_changed <- function(state, since) {
   unique.default(as.integer(unlist(state$touched[(since + 1L):state$version])))
 }
 
-reserved_cost <- function(state) {
-  sum(state$ledger$expected[state$pending], na.rm = TRUE)
-}
-
 # With room for rounding, so that ten costs of 0.1 fit a budget of 1.
 budget_left <- function(state) {
-  state$terms$budget * (1 + 1e-9) - state$spent - reserved_cost(state)
+  reserved <- sum(state$ledger$expected[state$pending], na.rm = TRUE)
+  state$terms$budget * (1 + 1e-9) - state$spent - reserved
 }

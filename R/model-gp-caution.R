@@ -9,7 +9,7 @@ full_caution <- function(surrogate, guards_stop) {
 # Under a ceiling or on a plateau, a wide model promises gains for ever. So the
 # preset's caution is the widest under which the results are not a surprise.
 earned_caution <- function(gp, full, bound) {
-  choices <- seq(full, 1, by = -caution_test$step)
+  choices <- seq.int(full, 1, by = -caution_test$step)
   chance <- log_chance_unbeaten(gp, choices / full, bound)
   choices[which.max(pmin.int(chance, log(caution_test$chance)))]
 }

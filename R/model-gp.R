@@ -8,9 +8,8 @@ fit_gp_model <- function(data, prior, scale, past, shift = 0) {
   memo <- past$memo
   starts <- refit_starts(past, n, prior)
   if (length(starts) > 0) {
-    rows <- seq_len(if (past$seldom) min(n, curve_refits$runs) else n)
-    theta <- gp_fit_theta(gp_subset(data, rows), prior, starts)
-    memo <- list(theta = theta, n = n)
+    some <- if (past$seldom) gp_subset(data, seq_len(min(n, curve_refits$runs)))
+    memo <- list(theta = gp_fit_theta(some %||% data, prior, starts), n = n)
   }
   gp <- gp_solve(data, clamp(memo$theta, prior$lower, prior$upper) + shift)
   structure(

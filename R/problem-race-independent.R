@@ -35,18 +35,21 @@ update_arms.independent_race <- function(belief, state, arms) {
 
 #' @export
 rate_arms.independent_race <- function(belief, arms) {
+  was_open <- belief$open[arms]
   law <- arm_law(belief$model, arms, belief$total[arms], belief$count[arms])
   law <- note_arms(belief, arms, law)
   open <- law$open
-  index <- final <- law$mean
+  index <- law$mean
   if (!is.null(belief$lambda)) {
     index[open] <- index[open] + arm_bonus(belief, arms[open])
   }
-  index[!open] <- -Inf
-  final[open | !belief$alive[arms]] <- -Inf
+  if (!all(open, was_open)) {
+    index[!open] <- -Inf
+    final <- replace(law$mean, open | !belief$alive[arms], -Inf)
+    belief$by_final$set(arms, final)
+  }
   poke(belief, "index", arms, index)
   belief$by_index$set(arms, index)
-  belief$by_final$set(arms, final)
   belief$by_merit$set(arms, law$merit)
 }
 
@@ -103,11 +106,12 @@ options_top.independent_race <- function(options, lambda, ...) {
 # Of the best affordable arm, by a baseline's scores or else by the indices.
 baseline_batch <- function(options, target) {
   belief <- options$belief
-  arms <- belief$ties[affordable_arms(options)[belief$ties]]
+  arms <- affordable_arms(options)
   score <- if (belief$baseline && length(arms) > 0) {
     race_scores(belief$problem$acquisition, options$state, belief, options$key)
   }
   score <- (score %||% belief$index)[arms]
+  # Sorting is needed only if the best arm's next item is too dear.
   indexed_batch(options, arms[which.max(score)], target) %||%
     indexed_batch(options, arms[order(-score, na.last = NA)], target)
 }

@@ -86,7 +86,10 @@ arrivals <- function(state, since) {
 #' @export
 options_top.pooled_race <- function(options, lambda, ...) {
   belief <- options$belief
-  open <- if (is.finite(options$left)) affordable_arms(options) else belief$open
+  open <- belief$open
+  if (options$left < max(belief$price)) {
+    open <- seq_along(open) %in% affordable_arms(options)
+  }
   top <- list(lambda = lambda)
   while (is.null(top$pick) && any(open)) {
     contest <- best_contest(belief, open, lambda)

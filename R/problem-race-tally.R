@@ -169,9 +169,9 @@ keeps_failing <- function(state, failed, scored) {
     length(unique(suggestion[run])) > state$problem$retries
 }
 
-# At least the first `wanted` of the items left to buy. Those that failed come
+# The items left to buy, or at least the first `wanted`. Those that failed come
 # up again first, since they keep their place.
-arm_queue <- function(state, belief, arm, wanted = Inf) {
+arm_queue <- function(state, belief, arm, wanted = NULL) {
   queue <- belief$queue[[arm]]
   if (!is.null(queue)) {
     return(queue)
@@ -194,11 +194,10 @@ arm_queue <- function(state, belief, arm, wanted = Inf) {
 
 draw_item_order <- function(belief, arm) {
   whose <- if (belief$one_order) 0 else belief$roster$rank[arm]
-  key <- c(belief$problem$seed, 2, whose)
-  order <- cached(
-    belief, "last_order", key,
-    order(random_uniform(belief$items, key)[belief$item_rank])
-  )
+  order <- cached(belief, "last_order", whose, {
+    uniform <- random_uniform(belief$items, c(belief$problem$seed, 2, whose))
+    order(uniform[belief$item_rank], method = "radix")
+  })
   poke(belief, "order", arm, list(order))
   order
 }

@@ -56,32 +56,32 @@ view_memo.race_problem <- function(view, picks) {
   if (!is.null(view$belief$plan)) list(dropped = view$belief$plan$dropped)
 }
 
+# The open arms that the budget covers an item of, in the order for ties.
 affordable_arms <- function(view) {
   belief <- view$belief
-  belief$open & (belief$least_cost %||% belief$price) <= max(view$left, 0)
+  price <- belief$least_cost %||% belief$price
+  belief$ties[(belief$open & price <= max(view$left, 0))[belief$ties]]
 }
 
 # The next batch of the first of `arms` that the budget covers any of, or NULL.
+# `size` is one for all, or one for each.
 offer_batch <- function(view, arms, size = view$belief$problem$batch) {
   belief <- view$belief
   for (k in seq_along(arms)) {
-    arm <- arms[k]
     most <- size[min(k, length(size))]
-    item <- if (belief$baseline) {
-      queue <- arm_queue(view$state, belief, arm)
-      race_items(belief$problem$acquisition, belief, arm, queue)
-    } else {
-      arm_queue(view$state, belief, arm, most)
+    item <- arm_queue(view$state, belief, arms[k], if (!belief$baseline) most)
+    if (belief$baseline) {
+      item <- race_items(belief$problem$acquisition, belief, arms[k], item)
     }
     item <- first_of(item, most)
-    cost <- cell_costs(view$state, belief, rep.int(arm, length(item)), item)
+    arm <- rep.int(arms[k], length(item))
+    cost <- cell_costs(view$state, belief, arm, item)
     fits <- is.na(cost) | cumsum(cost) <= max(view$left, 0)
     if (fits[1] && (view$left > 0 || belief$priced)) {
-      ids <- list(arm = rep.int(arm, sum(fits)), item = item[fits])
+      ids <- list(arm = arm[fits], item = item[fits])
       return(list(ids = ids, cost = cost[fits], phase = "search"))
     }
   }
-  NULL
 }
 
 # A race asks a user's own stopping rule only once a step.
@@ -106,12 +106,12 @@ options_forecast.race_problem <- function(options, points = NULL) {
   pending <- (belief$claimed - belief$count)[arms]
   left <- (belief$end - belief$claimed)[arms]
   sd <- belief$sd[arms] * sqrt(1 - revealed_share(belief, arms, pending))
-  ties <- belief$ties[affordable_arms(options)[belief$ties]]
   list(
     arms = arms, mean = belief$mean[arms], sd = sd, spread = sd,
     doubt = belief$sd[arms], cost = belief$price[arms],
     log_cost = log(left * if (belief$priced) belief$price[arms] else 1),
-    order = match(ties, arms), ids = function() list(arm = arms),
+    order = match(affordable_arms(options), arms),
+    ids = function() list(arm = arms),
     index = function() {
       belief$mean[arms] + arm_bonuses(belief, arms, options$top$lambda)
     },

@@ -42,7 +42,8 @@ on_edges <- function(view, unit, n) {
 
 allowed_near <- function(view, unit) {
   ids <- decode(view$domain$inputs, unit)
-  as_points(view$domain, take_rows(ids, is_allowed(view$domain, ids)))
+  allowed <- is_allowed(view$domain, ids, snapped = TRUE)
+  as_points(view$domain, if (all(allowed)) ids else take_rows(ids, allowed))
 }
 
 # `n` random steps from the rows of `unit`, of log-uniform size.

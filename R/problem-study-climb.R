@@ -40,7 +40,8 @@ start_rows <- function(view, unit, score) {
   while (any(free) && length(starts) < climb_starts$count - 1) {
     first <- which.max(free)
     starts <- c(starts, ranked[first])
-    free <- free & colSums((scaled - scaled[, first])^2) > climb_starts$apart^2
+    squares <- .colSums((scaled - scaled[, first])^2, ncol(unit), length(free))
+    free <- free & squares > climb_starts$apart^2
   }
   starts
 }

@@ -143,7 +143,9 @@ unmodelled_pick <- function(view, stage, pool, row) {
 # it `cut` any; or the `reason` why there are none.
 priced_pool <- function(view, points) {
   if (is.null(points$rows)) {
-    points <- take_points(points, !duplicated(points$key))
+    if (anyDuplicated(points$key)) {
+      points <- take_points(points, !duplicated(points$key))
+    }
     points$cost <- price_points(view$state, points$unit, points$ids)$cost
   } else {
     points$cost <- finite_price(view$state)[points$rows]

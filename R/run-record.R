@@ -91,10 +91,7 @@ read_outcome <- function(state, trial, result, seconds) {
   if (length(unknown) > 0) {
     abort("input", "The list has an entry named {list_values(unknown[1])}.")
   }
-  cost <- read_amounts(result[["cost"]], n, "cost")
-  if (is_learned(state$terms$cost) && is.null(result[["cost"]])) {
-    cost[] <- seconds / n
-  }
+  cost <- result[["cost"]] %||% if (is_learned(state$terms$cost)) seconds / n
   c(list(trial = trial), read_results(
     NULL, n, result[["value"]], cost, result[["se"]], result[["message"]]
   ))

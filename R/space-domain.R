@@ -103,12 +103,13 @@ join_points <- function(a, b) {
   )
 }
 
-# Is each point part of the domain? The constraint sees only those in bounds.
-is_allowed <- function(domain, ids) {
+# Is each point part of the domain? The constraint sees only those in bounds,
+# as all are that were `snapped` to the inputs.
+is_allowed <- function(domain, ids, snapped = FALSE) {
   allowed <- if (domain$is_table) {
     !is.na(ids[[".row"]])
   } else {
-    in_bounds(domain$inputs, ids)
+    in_bounds(if (!snapped) domain$inputs, ids)
   }
   for (pattern in domain$exclusions) {
     columns <- ids[match(names(pattern), names(ids))]
@@ -156,7 +157,7 @@ sample_domain <- function(domain, n, key) {
   for (size in c(n, 1e4, 2e5)) {
     uniform <- matrix(random_uniform(size * length(inputs), key), size)
     ids <- spread_over(inputs, uniform)
-    rows <- which(is_allowed(domain, ids))
+    rows <- which(is_allowed(domain, ids, snapped = TRUE))
     if (length(rows) >= min(n, 20)) {
       break
     }
