@@ -18,11 +18,7 @@ without_footer <- function(table, reading) {
     last <- last - 1
   }
   last <- last_above_summaries(table, last, reading)
-  if (last == rows) {
-    return(table)
-  }
-  remark_skipped(table, (last + 1):rows, "below the data", reading)
-  grid_rows(table, seq_len(last))
+  skip_rows(table, last + seq_len(rows - last), "below the data", reading)
 }
 
 # One cell of words. It may also be a label whose results are still blank.
@@ -57,12 +53,8 @@ last_above_summaries <- function(table, last, reading) {
   if (first > last) {
     return(last - is_bare_total(table, last))
   }
-  for (at in first:last) {
-    if (is_summary(table, at, first - 1, reading)) {
-      return(first - 1)
-    }
-  }
-  last
+  sums_up <- function(at) is_summary(table, at, first - 1, reading)
+  if (is.na(Position(sums_up, first:last))) last else first - 1
 }
 
 # For each number in row `at`, whether it is `statistic` of the first `rows`, as
@@ -113,9 +105,7 @@ is_summary <- function(table, at, rows, reading) {
 # A last row of sums, with no label.
 is_bare_total <- function(table, at) {
   cells <- table$cells[at, ]
-  if (at < 4 || cells[1] != "" || any(table$cells[seq_len(at - 1), 1] == "") ||
-    !all(cells == "" | looks_numeric(cells))) {
-    return(FALSE)
-  }
-  isTRUE(all(agrees_with(sum, table, at, at - 1)))
+  at >= 4 && cells[1] == "" && all(table$cells[seq_len(at - 1), 1] != "") &&
+    all(cells == "" | looks_numeric(cells)) &&
+    isTRUE(all(agrees_with(sum, table, at, at - 1)))
 }

@@ -10,10 +10,9 @@ find_table <- function(grid, reading) {
                 ' below the skipped rows' else ''}.")
   }
   at <- if (is.null(reading$skip)) header_row(grid, reading) else 1
-  remark_skipped(grid, seq_len(at - 1), "above the header", reading)
-  header <- grid_rows(grid, at)
-  table <- grid_rows(grid, -seq_len(at))
-  table <- without_repeated_header(table, header, reading)
+  grid <- skip_rows(grid, seq_len(at - 1), "above the header", reading)
+  header <- grid_rows(grid, 1)
+  table <- without_repeated_header(grid_rows(grid, -1), header, reading)
   table <- without_footer(without_units(table, reading), reading)
   check_row_lengths(table, header, reading)
   if (is.null(reading$skip)) {
@@ -23,24 +22,25 @@ find_table <- function(grid, reading) {
   grid_columns(table, table$names != "" | colSums(table$cells != "") > 0)
 }
 
-remark_skipped <- function(grid, rows, where, reading) {
-  if (length(rows) > 0) {
-    cells <- grid$cells[rows[1], ]
-    shown <- paste(cells[cells != ""], collapse = " ")
-    remark_on(reading, "Skipped {cli::qty(length(rows))}row{?s}
-      {list_values(grid$row[rows])}, {where}: {list_values(shown)}.")
+skip_rows <- function(grid, rows, where, reading) {
+  if (length(rows) == 0) {
+    return(grid)
   }
+  cells <- grid$cells[rows[1], ]
+  shown <- paste(cells[cells != ""], collapse = " ")
+  remark_on(reading, "Skipped {cli::qty(length(rows))}row{?s}
+    {list_values(grid$row[rows])}, {where}: {list_values(shown)}.")
+  grid_rows(grid, -rows)
 }
 
 # For each row, how many of the names that the caller expects it holds.
 known_headers <- function(cells, reading) {
   expected <- c(reading$like$identifying, reading$columns, ".trial", ".value")
-  known <- header_key(cells) %in% header_key(expected) & cells != ""
-  rowSums(matrix(known, nrow(cells)))
+  rowSums(header_key(cells) %in% header_key(expected) & cells != "")
 }
 
 header_row <- function(grid, reading) {
-  top <- grid$cells[seq_len(min(length(grid$row), 200)), , drop = FALSE]
+  top <- utils::head(grid$cells, 200)
   known <- known_headers(utils::head(top, 50), reading)
   if (max(known) >= 2) {
     return(which.max(known))
@@ -99,9 +99,8 @@ are_number_labels <- function(text) {
 # The columns that hold more numbers than other text, judged by their top.
 numeric_columns <- function(cells) {
   cells <- utils::head(cells, 50)
-  numbers <- colSums(matrix(looks_numeric(cells), nrow(cells), ncol(cells)))
-  gaps <- matrix(cells == "" | is_gap_word(cells), nrow(cells), ncol(cells))
-  numbers > colSums(!gaps) / 2
+  filled <- cells != "" & !is_gap_word(cells)
+  colSums(filled & looks_numeric(cells)) > colSums(filled) / 2
 }
 
 check_has_header <- function(table, header, reading) {
@@ -132,12 +131,8 @@ without_repeated_header <- function(table, header, reading) {
   names <- header$cells[1, ]
   again <- which(table$cells[, 1] == names[1])
   differing <- colSums(t(table$cells[again, , drop = FALSE]) != names)
-  again <- again[differing == 0]
-  if (length(again) == 0 || sum(names != "") < 2) {
-    return(table)
-  }
-  remark_skipped(table, again, "the header again", reading)
-  grid_rows(table, -again)
+  again <- again[differing == 0 & sum(names != "") > 1]
+  skip_rows(table, again, "the header again", reading)
 }
 
 is_unit_cell <- function(text) {
@@ -156,14 +151,11 @@ without_units <- function(table, reading) {
   if (!any(unit) || any(looks_numeric(first))) {
     return(table)
   }
-  numeric <- numeric_columns(table$cells[2:min(length(table$row), 50), ,
-    drop = FALSE
-  ])
+  numeric <- numeric_columns(utils::head(table$cells, 50)[-1, , drop = FALSE])
   if (!any(unit & numeric) || !all(unit | numeric | first == "")) {
     return(table)
   }
-  remark_skipped(table, 1, "the units", reading)
-  grid_rows(table, -1)
+  skip_rows(table, 1, "the units", reading)
 }
 
 check_row_lengths <- function(table, header, reading) {
