@@ -1,6 +1,7 @@
 # From a table of text to typed columns. A column's `role` is a list with a
 # `type` ("guess", "text", "number", "outcome" or "levels"), and what goes with
-# it: `whole` and `fractions` for numbers, `levels` for levels.
+# it: `whole` and `fractions` for numbers, `levels` for levels. A column takes
+# along its role, its survey_numbers(), and the decimal marks of its table.
 
 table_frame <- function(table, reading) {
   table <- with_distinct_names(without_row_numbers(table, reading), reading)
@@ -16,16 +17,14 @@ table_frame <- function(table, reading) {
 # The verbs take NA for a failure, but a blank cell is a result still to come.
 without_blank_results <- function(frame, row, reading) {
   value <- frame[[".value"]]
-  if (!is.numeric(value)) {
+  blank <- is.numeric(value) & is.na(value) & !is.nan(value)
+  if (!any(blank)) {
     return(frame)
   }
-  blank <- is.na(value) & !is.nan(value)
   if (is.null(reading$like)) {
-    if (any(blank)) {
-      remark_on(reading, "Read the blank {.field .value} of
-        {cli::qty(sum(blank))}row{?s} {list_values(row[blank])} as NA, which
-        would be recorded as a failure. To leave blanks out, give {.arg like}.")
-    }
+    remark_on(reading, "Read the blank {.field .value} of
+      {cli::qty(sum(blank))}row{?s} {list_values(row[blank])} as NA, which
+      would be recorded as a failure. To leave blanks out, give {.arg like}.")
     return(frame)
   }
   failed <- which(blank & frame[[".state"]] %in% "failed")
@@ -45,13 +44,11 @@ without_blank_results <- function(frame, row, reading) {
 
 # The cells of column `k`, or of several columns end to end.
 table_column <- function(table, k) {
-  each <- if (length(k) > 1) length(table$row) else 1
   c(
     unguard(as.vector(table$cells[, k]), as.vector(table$raw[, k])),
     list(
-      name = rep(table$names[k], each = each),
-      row = rep(table$row, length(k)), native = as.vector(table$native[, k]),
-      delimiter = table$delimiter
+      name = table$names[k], row = table$row,
+      native = as.vector(table$native[, k]), delimiter = table$delimiter
     )
   )
 }
@@ -104,30 +101,35 @@ column_role <- function(name, reading) {
 }
 
 typed_columns <- function(columns, roles, reading) {
-  columns <- Map(function(column, role) {
-    if (role$type == "outcome") grades_as_numbers(column) else column
-  }, columns, roles)
-  surveys <- Map(function(column, role) {
-    if (role$type != "text") survey_numbers(column)
-  }, columns, roles)
-  marks <- unique(unlist(Map(function(column, role, survey) {
-    is_label <- role$type == "levels" && !is.numeric(role$levels)
-    if (!is_label && !any(column$literal) && !any(survey$kind == "text")) {
-      survey$marks
-    }
-  }, columns, roles, surveys)))
-  Map(function(column, role, survey) {
-    switch(role$type,
-      text = column_text(column, role[["missing"]]),
-      guess = guessed_column(column, role, survey, marks, reading),
-      levels = column_levels(column, role, survey, marks, reading),
-      required_numbers(column, role, survey, marks, reading)
+  columns <- Map(surveyed_column, columns, roles)
+  marks <- unique(unlist(lapply(columns, telling_marks)))
+  lapply(columns, function(column) {
+    column$table_marks <- marks
+    switch(column$role$type,
+      text = column_text(column),
+      guess = guessed_column(column, reading),
+      levels = column_levels(column, reading),
+      required_numbers(column, reading)
     )
-  }, columns, roles, surveys)
+  })
 }
 
-column_text <- function(column, missing = NULL) {
-  replace(column$text, column$text %in% c("", missing) & !column$literal, NA)
+surveyed_column <- function(column, role) {
+  if (role$type == "outcome") {
+    column <- grades_as_numbers(column)
+  }
+  c(column, list(role = role), if (role$type != "text") survey_numbers(column))
+}
+
+# Only a column of numbers tells the decimal mark of the others.
+telling_marks <- function(column) {
+  is_label <- column$role$type == "levels" && !is.numeric(column$role$levels)
+  if (!is_label && !any(column$literal, column$kind == "text")) column$marks
+}
+
+column_text <- function(column) {
+  missing <- c("", column$role[["missing"]])
+  replace(column$text, column$text %in% missing & !column$literal, NA)
 }
 
 truth_words <- c(
@@ -157,9 +159,9 @@ grades_as_numbers <- function(column) {
   column
 }
 
-required_numbers <- function(column, role, survey, marks, reading) {
-  is_outcome <- role$type == "outcome"
-  at <- match(TRUE, survey$kind %in% c("text", if (!is_outcome) "failure"))
+required_numbers <- function(column, reading) {
+  is_outcome <- column$role$type == "outcome"
+  at <- match(TRUE, column$kind %in% c("text", if (!is_outcome) "failure"))
   if (!is.na(at)) {
     abort_read(c(
       "{cell_shown(column, at)} is not a number.",
@@ -168,38 +170,36 @@ required_numbers <- function(column, role, survey, marks, reading) {
       }
     ))
   }
-  at <- odd_unit(survey)
+  at <- odd_unit(column)
   if (!is.na(at)) {
     abort_read("The unit of {cell_shown(column, at)} is not that of the other
                 rows. Write them all in one unit.")
   }
-  fractions <- isTRUE(role$fractions)
-  values <- column_numbers(column, survey, marks, reading, fractions)
-  if (isTRUE(role$whole) && are_integers(values)) as.integer(values) else values
+  values <- column_numbers(column, reading)
+  whole <- isTRUE(column$role$whole) && are_integers(values)
+  if (whole) as.integer(values) else values
 }
 
-guessed_column <- function(column, role, survey, marks, reading) {
+guessed_column <- function(column, reading) {
   text <- column_text(column)
   if (any(column$literal)) {
     return(text)
   }
   if (all(text %in% c(NA, "NA"))) {
-    return(rep(role$blank %||% NA, length(text)))
+    return(rep(column$role$blank %||% NA, length(text)))
   }
-  if (holds_numbers(column, survey, marks, reading)) {
-    return(guessed_numbers(column, survey, marks, reading))
+  if (holds_numbers(column, reading)) {
+    return(guessed_numbers(column, reading))
   }
-  known <- replace(text, survey$kind == "missing", NA)
+  known <- replace(text, column$kind == "missing", NA)
   truth <- unname(truth_words[per_distinct(known, lower_case)])
-  if (!all(is.na(known))) {
-    typed <- if (identical(is.na(truth), is.na(known))) {
-      truth
-    } else {
-      column_dates(known, column$name, reading)
-    }
-    if (!is.null(typed)) {
-      return(typed)
-    }
+  typed <- if (identical(is.na(truth), is.na(known))) {
+    truth
+  } else {
+    column_dates(known, column$name, reading)
+  }
+  if (!all(is.na(typed))) {
+    return(typed)
   }
   if ("NA" %in% text) {
     remark_on(reading, "Kept {cell_shown(column, match('NA', text))} as text.
@@ -208,22 +208,22 @@ guessed_column <- function(column, role, survey, marks, reading) {
   merge_spellings(text, column$name, reading)
 }
 
-holds_numbers <- function(column, survey, marks, reading) {
-  numbers <- survey$number
+holds_numbers <- function(column, reading) {
+  numbers <- column$number
   if (!any(numbers)) {
-    return(all(survey$kind %in% c("nan", "missing")) && "nan" %in% survey$kind)
+    return(all(column$kind %in% c("nan", "missing")) && "nan" %in% column$kind)
   }
   # Codes such as 007 would lose their zeros, and long ones their last digits.
   is_code <- grepl("^(0\\d+|\\d{16,})$", column$text, perl = TRUE)
-  if (any(is_code) || all(survey$booked[numbers])) {
+  if (any(is_code) || all(column$booked[numbers])) {
     return(FALSE)
   }
-  words <- survey$kind %in% c("text", "pending")
+  words <- column$kind %in% c("text", "pending")
   # Among decimal points, 128,64 is more likely a list than a number.
-  listed <- "." %in% setdiff(marks, survey$marks) &
+  listed <- "." %in% setdiff(column$table_marks, column$marks) &
     !identical(column$delimiter, ";") & is.null(reading$decimal)
   at <- stats::na.omit(c(
-    which(words), odd_unit(survey), if (listed) first_comma_decimal(survey)
+    which(words), odd_unit(column), if (listed) first_comma_decimal(column)
   ))[1]
   if (!is.na(at) && sum(numbers) >= sum(words)) {
     remark_on(reading, c(
@@ -234,18 +234,18 @@ holds_numbers <- function(column, survey, marks, reading) {
   is.na(at)
 }
 
-first_comma_decimal <- function(survey) {
-  match(TRUE, survey$number & is.na(survey$point))
+first_comma_decimal <- function(column) {
+  match(TRUE, column$number & is.na(column$point))
 }
 
-guessed_numbers <- function(column, survey, marks, reading) {
-  values <- column_numbers(column, survey, marks, reading)
-  at <- match("failure", survey$kind)
+guessed_numbers <- function(column, reading) {
+  values <- column_numbers(column, reading)
+  at <- match("failure", column$kind)
   if (!is.na(at)) {
     remark_on(reading, "Read {cell_shown(column, at)} as a failure, NaN, and
       others like it.")
   }
-  at <- first_comma_decimal(survey)
+  at <- first_comma_decimal(column)
   if (!is.na(at) && is.null(reading$decimal) && "," %in% column$delimiter) {
     remark_on(reading, "Read {cell_shown(column, at)} as {values[at]}. If it is
       a list, name the column in {.arg text}.")

@@ -106,17 +106,16 @@ check_identifies <- function(names, reading) {
   }
 }
 
-column_levels <- function(column, role, survey, marks, reading) {
-  levels <- role$levels
-  place <- if (is.numeric(levels) && !any(survey$kind == "text")) {
-    values <- column_numbers(column, survey, marks, reading)
+column_levels <- function(column, reading) {
+  levels <- column$role$levels
+  place <- if (is.numeric(levels) && !any(column$kind == "text")) {
+    values <- column_numbers(column, reading)
     match(signif(values, 14), signif(levels, 14))
   } else {
     level_places(column$text, levels)
   }
-  unknown <- is.na(place) & survey$kind != "missing"
-  if (any(unknown)) {
-    at <- which(unknown)[1]
+  at <- match(TRUE, is.na(place) & column$kind != "missing")
+  if (!is.na(at)) {
     abort_unknown_label(cell_shown(column, at), column$text[at], levels)
   }
   levels[place]

@@ -34,14 +34,12 @@ is_gap_word <- function(text) {
 }
 
 looks_numeric <- function(text) {
-  per_distinct(text, function(text) {
-    forms <- number_forms(text)
-    !is.na(forms$point) | !is.na(forms$comma)
-  })
+  per_distinct(text, function(text) number_forms(text)$number)
 }
 
 # What each text is worth if the decimal mark is a `point`, and if a `comma`,
-# with its `unit`, and whether it is `booked` as accountants write negatives.
+# whether it is a `number` with either, its `unit`, and whether it is `booked`
+# as accountants write negatives.
 number_forms <- function(text) {
   n <- length(text)
   forms <- list(
@@ -62,6 +60,7 @@ number_forms <- function(text) {
       forms[[part]][rest] <- dressed[[part]]
     }
   }
+  forms$number <- !is.na(forms$point) | !is.na(forms$comma)
   forms
 }
 
@@ -104,7 +103,6 @@ numeral_values <- function(text, decimal, thousands) {
 survey_numbers <- function(column) {
   text <- unique(column$text)
   survey <- number_forms(text)
-  survey$number <- !is.na(survey$point) | !is.na(survey$comma)
   word <- replace(text, !survey$number, lower_case(text[!survey$number]))
   survey$kind <- rep("text", length(text))
   survey$kind[word %in% c("", missing_words)] <- "missing"
@@ -114,9 +112,7 @@ survey_numbers <- function(column) {
   survey$kind[is_error_cell(text)] <- "error"
   survey$kind[survey$number] <- "number"
   survey <- take_rows(survey, match(column$text, text))
-  if (!is.null(column$native)) {
-    survey$comma[column$native] <- survey$point[column$native]
-  }
+  survey$comma[column$native] <- survey$point[column$native]
   survey$marks <- c(".", ",")[c(
     any(survey$number & is.na(survey$comma)),
     any(survey$number & is.na(survey$point))
@@ -126,56 +122,51 @@ survey_numbers <- function(column) {
 
 # "row 3 of "yield"". In a wide table, each cell has a name of its own.
 cell_place <- function(column, at) {
-  name <- column$name[min(at, length(column$name))]
-  paste("row", column$row[at], "of", list_values(name))
+  cell <- arrayInd(at, c(length(column$row), length(column$name)))
+  paste("row", column$row[cell[1]], "of", list_values(column$name[cell[2]]))
 }
 
 cell_shown <- function(column, at) {
   paste(list_values(column$text[at]), "in", cell_place(column, at))
 }
 
-# `marks` are those of the whole table. With `fractions`, 45% is 0.45.
-column_numbers <- function(column, survey, marks, reading, fractions = FALSE) {
-  mark <- decimal_mark(column, survey, marks, reading)
-  values <- if (mark == ".") survey$point else survey$comma
-  other <- survey$number & is.na(values)
-  values[other] <- (if (mark == ".") survey$comma else survey$point)[other]
+column_numbers <- function(column, reading) {
+  mark <- decimal_mark(column, reading)
+  values <- if (mark == ".") column$point else column$comma
+  other <- column$number & is.na(values)
+  values[other] <- (if (mark == ".") column$comma else column$point)[other]
   thousands <- paste0("\\d[", if (mark == ".") "," else ".", " '\u2019]\\d{3}")
-  regrouped <- survey$number & !other & abs(values) >= 1000
+  regrouped <- column$number & !other & abs(values) >= 1000
   regrouped[regrouped] <- grepl(thousands, column$text[regrouped], perl = TRUE)
-  if (!is.null(column$native)) {
-    regrouped <- regrouped & !column$native
-  }
-  values <- without_percent(values, column, survey, fractions)
-  at <- match(TRUE, survey$number & (survey$booked | survey$unit != "") |
+  regrouped[column$native] <- FALSE
+  values <- without_percent(values, column)
+  at <- match(TRUE, column$number & (column$booked | column$unit != "") |
     (regrouped & is.null(reading$decimal)))
   if (!is.na(at)) {
     remark_on(reading, "Read {cell_shown(column, at)} as
       {format(values[at], digits = 15)}, and others like it.")
   }
-  at <- match("error", survey$kind)
+  at <- match("error", column$kind)
   if (!is.na(at)) {
     remark_on(reading, "Read {cell_shown(column, at)} as blank, and any other
       spreadsheet error.")
   }
-  replace(values, survey$kind %in% c("nan", "failure"), NaN)
+  replace(values, column$kind %in% c("nan", "failure"), NaN)
 }
 
-decimal_mark <- function(column, survey, marks, reading) {
+decimal_mark <- function(column, reading) {
   given <- reading$decimal
   if (!is.null(given)) {
-    wrong <- is.na(if (given == ".") survey$point else survey$comma)
-    at <- match(TRUE, survey$number & wrong)
+    wrong <- is.na(if (given == ".") column$point else column$comma)
+    at <- match(TRUE, column$number & wrong)
     if (!is.na(at)) {
       abort_read("{cell_shown(column, at)} is not a number when {.arg decimal}
                   is {.val {given}}.")
     }
     return(given)
   }
-  if (length(survey$marks) > 0) {
-    marks <- survey$marks
-  }
-  twofold <- which(survey$point != survey$comma)
+  marks <- if (length(column$marks) > 0) column$marks else column$table_marks
+  twofold <- which(column$point != column$comma)
   if (length(marks) == 1 || length(twofold) == 0) {
     return(c(marks, ".")[1])
   }
@@ -186,8 +177,8 @@ decimal_mark <- function(column, survey, marks, reading) {
   if (length(twofold) > 0) {
     at <- twofold[1]
     abort_read(c(
-      "{cell_shown(column, at)} could be {survey$point[at]} or
-       {survey$comma[at]}.",
+      "{cell_shown(column, at)} could be {column$point[at]} or
+       {column$comma[at]}.",
       i = "Give {.arg decimal} as {.val .} or {.val ,}, or save the file without
            thousands separators and with four decimals."
     ))
@@ -195,12 +186,14 @@ decimal_mark <- function(column, survey, marks, reading) {
   "."
 }
 
-without_percent <- function(values, column, survey, fractions) {
-  percent <- survey$unit == "%"
+# For a role with `fractions`, 45% is 0.45.
+without_percent <- function(values, column) {
+  percent <- column$unit == "%"
   if (!any(percent)) {
     return(values)
   }
-  bare <- survey$number & !percent & values != 0
+  fractions <- isTRUE(column$role$fractions)
+  bare <- column$number & !percent & values != 0
   at <- match(TRUE, bare & (abs(values) > 1) == fractions)
   if (!is.na(at)) {
     abort_read(c(
@@ -214,12 +207,12 @@ without_percent <- function(values, column, survey, fractions) {
 
 # The first cell whose unit is not the column's. Money and percentages are often
 # marked on only some rows.
-odd_unit <- function(survey) {
-  unit <- survey$unit
-  usual <- unit[survey$number & unit != ""][1]
+odd_unit <- function(column) {
+  unit <- column$unit
+  usual <- unit[column$number & unit != ""][1]
   if (is.na(usual)) {
     return(NA)
   }
   optional <- grepl(paste0("%|", currency_pattern), usual)
-  match(TRUE, survey$number & unit != usual & !(optional & unit == ""))
+  match(TRUE, column$number & unit != usual & !(optional & unit == ""))
 }
