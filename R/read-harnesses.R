@@ -8,8 +8,8 @@ lm_eval_fields <- c(
 )
 
 lm_eval_samples <- function(records, path) {
-  item <- vapply(records, function(x) json_text(json_field(x, "doc_id")), "")
-  filter <- vapply(records, function(x) json_text(json_field(x, "filter")), "")
+  item <- vapply(records, field_text, "", "doc_id")
+  filter <- vapply(records, field_text, "", "filter")
   # An item has a line for each filter, which older releases do not name.
   if (anyNA(filter)) {
     place <- stats::ave(seq_along(item), item, FUN = seq_along)
@@ -19,17 +19,16 @@ lm_eval_samples <- function(records, path) {
   scores <- Map(lm_eval_metrics, records, suffix)
   name <- sub("(?i)[.]jsonl?([.]\\w+)?$", "", basename(path), perl = TRUE)
   pattern <- "^samples_(.+)_(\\d{4}-\\d\\d-\\d\\dT[-0-9.]+)$"
-  stamped <- grepl(pattern, name)
-  model <- if (stamped) {
+  task <- "task"
+  model <- NA
+  if (grepl(pattern, name)) {
+    task <- sub(pattern, "\\1", name)
     summary <- paste0("results_", sub(pattern, "\\2", name), ".json")
-    lm_eval_model(file.path(dirname(path), summary))
-  } else {
-    NA
+    model <- lm_eval_model(file.path(dirname(path), summary))
   }
   # The tasks of one run share its time stamp.
   guess <- enc2utf8(sub(pattern, "run \\2", name))
-  task <- if (stamped) sub(pattern, "\\1", name) else "task"
-  part <- log_part(json_text(model, guess), task, item, scores)
+  part <- log_part(json_text(model, json_text(guess)), task, item, scores)
   part$guessed_arm <- if (is.na(model)) guess
   part
 }
@@ -63,10 +62,8 @@ lm_eval_model <- function(path) {
     names(arguments) <- sub("=.*", "", pairs)
   }
   keys <- c("peft", "pretrained", "model", "model_id", "path", "engine")
-  do.call(json_text, c(
-    list(json_field(summary, "model_name")),
-    lapply(keys, json_field, x = arguments)
-  ))
+  given <- vapply(keys, field_text, "", x = arguments, USE.NAMES = FALSE)
+  field_text(summary, "model_name", given[!is.na(given)][1])
 }
 
 # Inspect and vitals -----------------------------------------------------------
@@ -75,7 +72,7 @@ inspect_log <- function(header, samples, reading) {
   if (length(samples) == 0) {
     abort_read("The Inspect log holds no samples. Run it with samples logged.")
   }
-  status <- json_text(json_field(header, "status"), "started")
+  status <- field_text(header, "status", "started")
   if (status != "success") {
     remark_on(reading, "The log's status is {list_values(status)}, so some
       items may be missing.")
@@ -83,7 +80,7 @@ inspect_log <- function(header, samples, reading) {
   log_part(
     json_text(json_field(header, "eval", "model"), "model"),
     json_text(json_field(header, "eval", "task"), "task"),
-    vapply(samples, function(x) json_text(json_field(x, "id")), ""),
+    vapply(samples, field_text, "", "id"),
     lapply(samples, inspect_metrics)
   )
 }
@@ -131,32 +128,19 @@ are_promptfoo_results <- function(records) {
 
 # Arms are named, and items numbered, as in promptfoo's CSV.
 promptfoo_results <- function(results) {
-  each <- function(fn) vapply(results, fn, "", USE.NAMES = FALSE)
-  arm <- each(function(x) {
-    provider <- json_field(x, "provider")
-    prompt <- json_field(x, "prompt")
-    sprintf(
-      "[%s] %s",
-      json_text(
-        json_field(provider, "label"), json_field(provider, "id"), provider
-      ),
-      json_text(
-        json_field(prompt, "label"), json_field(prompt, "display"), "prompt"
-      )
-    )
-  })
+  numbers <- function(...) {
+    suppressWarnings(as.double(vapply(results, field_text, "", ...)))
+  }
+  arm <- vapply(results, promptfoo_arm, "", USE.NAMES = FALSE)
   # One provider may be listed twice, with different settings.
-  column <- each(function(x) json_text(json_field(x, "promptIdx"), "0"))
-  column <- suppressWarnings(as.double(column))
+  column <- numbers("promptIdx", "0")
   key <- paste(column, arm)
   first <- which(!duplicated(key))
   first <- first[order(column[first])]
   arm <- make.unique(arm[first], " #")[match(key, key[first])]
-  item <- suppressWarnings(
-    as.double(each(function(x) json_text(json_field(x, "testIdx")))) + 1
-  )
+  item <- numbers("testIdx") + 1
   if (anyNA(item)) {
-    variables <- each(function(x) deparse1(json_field(x, "vars")))
+    variables <- vapply(lapply(results, json_field, "vars"), deparse1, "")
     item <- match(variables, unique(variables))
   }
   sorted <- order(column, item)
@@ -166,10 +150,20 @@ promptfoo_results <- function(results) {
   )
 }
 
+promptfoo_arm <- function(result) {
+  provider <- json_field(result, "provider")
+  id <- field_text(provider, "id", json_text(provider))
+  prompt <- json_field(result, "prompt")
+  sprintf(
+    "[%s] %s", field_text(provider, "label", id),
+    field_text(prompt, "label", field_text(prompt, "display", "prompt"))
+  )
+}
+
 # `error` is also set when an assertion fails; a call that failed has reason 2,
 # or in older releases no grading.
 promptfoo_metrics <- function(result) {
-  reason <- json_text(json_field(result, "failureReason"))
+  reason <- field_text(result, "failureReason")
   ungraded <- !is.null(json_field(result, "error")) &&
     is.null(json_field(result, "gradingResult"))
   if (reason %in% "2" || (is.na(reason) && ungraded)) {
@@ -177,8 +171,7 @@ promptfoo_metrics <- function(result) {
   }
   named <- vapply(as.list(json_field(result, "namedScores")), json_text, "")
   c(
-    score = json_text(json_field(result, "score")),
-    pass = json_text(json_field(result, "success")),
+    score = field_text(result, "score"), pass = field_text(result, "success"),
     named[setdiff(names(named), c("score", "pass"))]
   )
 }

@@ -11,10 +11,8 @@ is_json_text <- function(content) {
 json_records <- function(content) {
   check_installed("jsonlite", "to read evaluation logs")
   # Python writes NaN and Infinity, which JSON does not allow bare.
-  content <- as_utf8(replace_bytes(
-    "\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*F)|(NaN|-?Infinity)",
-    "\"\\1\"", content
-  ))
+  bare <- "\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*F)|(NaN|-?Infinity)"
+  content <- replace_bytes(bare, "\"\\1\"", content)
   content <- as_utf8(replace_bytes("^\\s*(//[^\r\n]*\\s+)+", "", content))
   lines <- strsplit(replace_bytes("\r\n?", "\n", content), "\n", fixed = TRUE)
   lines <- as_utf8(lines[[1]])
@@ -51,14 +49,16 @@ json_field <- function(x, ...) {
   x
 }
 
-# The first of its arguments that is one filled value, as text; or else NA.
-json_text <- function(...) {
-  for (x in list(...)) {
-    if (rlang::is_scalar_atomic(x) && !is.na(x) && nzchar(x)) {
-      return(if (is.numeric(x)) exact_numerals(x) else trimws(x))
-    }
+# One filled value as text, or else `otherwise`.
+json_text <- function(x, otherwise = NA_character_) {
+  if (!rlang::is_scalar_atomic(x) || is.na(x) || !nzchar(x)) {
+    return(otherwise)
   }
-  NA_character_
+  if (is.numeric(x)) exact_numerals(x) else trimws(x)
+}
+
+field_text <- function(x, name, otherwise = NA_character_) {
+  json_text(json_field(x, name), otherwise)
 }
 
 json_log <- function(content, path, reading) {
@@ -72,24 +72,19 @@ json_log <- function(content, path, reading) {
     inspect_log(first, json_field(first, "samples"), reading)
   } else if (are_promptfoo_results(results)) {
     promptfoo_results(results)
-  } else {
-    abort_other_json(first)
-  }
-}
-
-abort_other_json <- function(record) {
-  if (!is.null(json_field(record, "configs"))) {
+  } else if (!is.null(json_field(first, "configs"))) {
     abort_read(c(
       "This is lm-evaluation-harness's summary, with no score for each item.",
       i = "Read the {.file samples_*.jsonl} files that {.code --log_samples}
            writes beside it."
     ))
+  } else {
+    abort_read(c(
+      "The file is JSON, but not a log of lm-evaluation-harness, Inspect, vitals
+       or promptfoo.",
+      i = "Save other tables as CSV."
+    ))
   }
-  abort_read(c(
-    "The file is JSON, but not a log of lm-evaluation-harness, Inspect, vitals
-     or promptfoo.",
-    i = "Save other tables as CSV."
-  ))
 }
 
 # `scores` has, for each item, a character vector named by metric, or NULL if
