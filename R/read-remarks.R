@@ -5,8 +5,8 @@ most_file_cells <- 5e7
 most_remarks <- 20
 
 # The options of one call, and a count of what it has said.
-new_reading <- function(..., as = "table", quiet = FALSE) {
-  new_env(..., as = as, quiet = quiet, remarks = 0)
+new_reading <- function(..., quiet = FALSE) {
+  new_env(..., quiet = quiet, remarks = 0)
 }
 
 remark_on <- function(reading, message, .envir = parent.frame()) {

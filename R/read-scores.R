@@ -180,11 +180,9 @@ shape_scores <- function(parts, reading) {
       i = "Read them with {.code as = \"scores\"}, and average the repeats."
     ))
   }
-  matrix(
-    replace(rep(NA_real_, length(arms) * length(items)), cell, scores$.value),
-    length(arms),
-    dimnames = list(arms, items)
-  )
+  blank <- matrix(NA_real_, length(arms), length(items))
+  dimnames(blank) <- list(arms, items)
+  replace(blank, cell, scores$.value)
 }
 
 typed_labels <- function(text, levels, noun) {

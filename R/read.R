@@ -88,7 +88,9 @@ gi_read <- function(path, like = NULL, ..., as = "table", columns = NULL,
       check_optional_string(sheet, "sheet")
     },
     skip = if (!is.null(skip)) check_count(skip, "skip", lower = 0),
-    delimiter = check_delimiter(delimiter),
+    delimiter = if (!is.null(delimiter)) {
+      check_choice(delimiter, c(delimiters, " ", ":"), "delimiter")
+    },
     decimal = if (!is.null(decimal)) check_decimal(decimal),
     encoding = check_optional_string(encoding, "encoding")
   )
@@ -101,27 +103,26 @@ gi_read <- function(path, like = NULL, ..., as = "table", columns = NULL,
 }
 
 read_one_of <- function(k, paths, reading) {
-  read <- function() {
-    part <- read_part(normalizePath(paths[[k]]), reading)
-    label <- rlang::names2(paths)[k]
-    if (part$kind == "log" && nzchar(label)) {
-      part$data$arm <- relabel_arms(part$data$arm, label)
-    } else if (!is.null(part$guessed_arm)) {
-      remark_on(reading, c(
-        "The log does not name its model, so the arm is
-         {list_values(part$guessed_arm)}.",
-        i = "Keep its results file beside it, or name the path, as in
-             {.code c(llama = path)}."
-      ))
+  part <- withCallingHandlers(
+    read_part(normalizePath(paths[[k]]), reading),
+    gittinsopt_error_read = function(cause) {
+      if (length(paths) > 1) {
+        abort_read("Cannot read {list_values(paths[[k]])}.", parent = cause)
+      }
     }
-    part
+  )
+  label <- rlang::names2(paths)[k]
+  if (part$kind == "log" && nzchar(label)) {
+    part$data$arm <- relabel_arms(part$data$arm, label)
+  } else if (!is.null(part$guessed_arm)) {
+    remark_on(reading, c(
+      "The log does not name its model, so the arm is
+       {list_values(part$guessed_arm)}.",
+      i = "Keep its results file beside it, or name the path, as in
+           {.code c(llama = path)}."
+    ))
   }
-  if (length(paths) == 1) {
-    return(read())
-  }
-  withCallingHandlers(read(), gittinsopt_error_read = function(cause) {
-    abort_read("Cannot read {list_values(paths[[k]])}.", parent = cause)
-  })
+  part
 }
 
 # A list of `kind` ("table", "scores" or "log") and `data`.
@@ -198,12 +199,6 @@ check_optional_string <- function(x, arg) {
 
 check_decimal <- function(decimal) {
   check_choice(decimal, c(".", ","), "decimal")
-}
-
-check_delimiter <- function(delimiter) {
-  if (!is.null(delimiter)) {
-    check_choice(delimiter, c(delimiters, " ", ":"), "delimiter")
-  }
 }
 
 check_renaming <- function(columns) {

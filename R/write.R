@@ -33,12 +33,10 @@ gi_write <- function(x, path, ..., decimal = ".") {
   check_writable_table(x)
   check_destination(path)
   delimiter <- if (check_decimal(decimal) == ".") "," else ";"
-  columns <- Map(writable_column, x, names(x))
-  is_text <- vapply(columns, is.character, NA, USE.NAMES = FALSE)
-  cells <- lapply(columns, function(column) {
-    if (is.character(column)) column else value_cells(column, decimal)
-  })
-  cells <- with_empty_rows_marked(unname(cells), is_text)
+  cells <- unname(Map(writable_column, x, names(x)))
+  is_text <- vapply(cells, is.character, NA)
+  cells[!is_text] <- lapply(cells[!is_text], value_cells, decimal)
+  cells <- with_empty_rows_marked(cells, is_text)
   header <- utf8_text(names(x), "the names of `x`")
   guarded <- text_to_guard(header, cells, is_text, delimiter)
   cells[is_text] <- Map(guard_text, cells[is_text], guarded$columns[is_text])
