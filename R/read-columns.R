@@ -128,8 +128,8 @@ telling_marks <- function(column) {
 }
 
 column_text <- function(column) {
-  missing <- c("", column$role[["missing"]])
-  replace(column$text, column$text %in% missing & !column$literal, NA)
+  gaps <- c("", column$role[["missing"]])
+  replace(column$text, column$text %in% gaps & !column$literal, NA)
 }
 
 truth_words <- c(
@@ -198,7 +198,7 @@ guessed_column <- function(column, reading) {
   } else {
     column_dates(known, column$name, reading)
   }
-  if (!all(is.na(typed))) {
+  if (!is.null(typed) && !all(is.na(known))) {
     return(typed)
   }
   if ("NA" %in% text) {

@@ -105,11 +105,8 @@ numeric_columns <- function(cells) {
 
 check_has_header <- function(table, header, reading) {
   names <- header$cells[1, ]
-  numeric <- if (length(table$row) > 0) {
-    numeric_columns(table$cells)
-  } else {
-    looks_numeric(names)
-  }
+  judged <- if (length(table$row) > 0) table else header
+  numeric <- numeric_columns(judged$cells)
   if (!any(numeric) || !all(looks_numeric(names[numeric]))) {
     return(invisible())
   }

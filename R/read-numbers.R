@@ -120,7 +120,7 @@ survey_numbers <- function(column) {
   survey
 }
 
-# "row 3 of "yield"". In a wide table, each cell has a name of its own.
+# "row 3 of "yield"". A wide table has several columns end to end.
 cell_place <- function(column, at) {
   cell <- arrayInd(at, c(length(column$row), length(column$name)))
   paste("row", column$row[cell[1]], "of", list_values(column$name[cell[2]]))
