@@ -64,7 +64,7 @@ check_numbers <- function(x, arg, lower = -Inf, upper = Inf, above = FALSE,
     bad <- !(is.finite(x) & in_range(x, lower, upper, above))
     bad <- bad & !(allow_na & is.na(x))
     wanted <- describe_range("a finite number", lower, upper, above)
-    abort_element(x, bad, arg, wanted, hint)
+    check_elements(x, bad, arg, wanted, hint)
   }
   x
 }
@@ -183,10 +183,10 @@ check_subset <- function(x, among, arg, wanted) {
   if (!is.character(x)) {
     abort_argument(x, arg, "a character vector of column names")
   }
-  if (!all(x %in% among)) {
-    hint <- paste0("They are ", list_values(among, 12), ".")
-    abort_element(x, !x %in% among, arg, wanted, hint)
-  }
+  check_elements(
+    x, !x %in% among, arg, wanted,
+    paste0("They are ", list_values(among, 12), ".")
+  )
 }
 
 check_level <- function(level) {

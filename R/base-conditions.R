@@ -49,12 +49,14 @@ abort_argument <- function(x, arg, wanted, hint = NULL) {
   ))
 }
 
-abort_element <- function(x, bad, arg, wanted, hint = NULL) {
-  first <- which(bad)[1]
-  if (length(x) > 1) {
-    arg <- paste0(arg, "[", first, "]")
+# Refuses the first element of `x` that is `bad`, if any is.
+check_elements <- function(x, bad, arg, wanted, hint = NULL) {
+  if (any(bad, na.rm = TRUE)) {
+    first <- which(bad)[1]
+    arg <- if (length(x) > 1) paste0(arg, "[", first, "]") else arg
+    abort_argument(x[first], arg, wanted, hint)
   }
-  abort_argument(x[first], arg, wanted, hint)
+  x
 }
 
 # Runs a user's function, so that its error names its role.

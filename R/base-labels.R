@@ -19,9 +19,7 @@ is_label_vector <- function(x) {
 }
 
 check_distinct <- function(labels, arg) {
-  if (anyNA(labels)) {
-    abort_element(labels, is.na(labels), arg, "a label")
-  }
+  check_elements(labels, is.na(labels), arg, "a label")
   if (anyDuplicated(labels)) {
     abort("input", c(
       "{.arg {arg}} includes {list_values(labels[anyDuplicated(labels)])} more

@@ -212,7 +212,8 @@ join_picks <- function(picks, view) {
 next_memo <- function(view, picks, memory) {
   pick <- picks[[length(picks)]]
   notes <- view_memo(view, picks)
-  if (inherits(.subset2(view$state$problem, "pacing"), "gi_pace_decay")) {
+  pacing <- .subset2(view$state$problem, "pacing")
+  if (!is.null(pacing) && inherits(pacing, "gi_pace_decay")) {
     notes <- c(notes, decay_memo(view, pick))
   }
   notes$level <- pick$level %||% view$level

@@ -198,12 +198,13 @@ trials_in <- function(state, states) {
   which(state$ledger$state %in% states)
 }
 
-# For a problem that keeps a running belief, as of version `since`.
+# For a problem that keeps a running belief, as of version `since`. A trial may
+# come up more than once.
 trials_changed <- function(state, since) {
   if (since >= state$version) {
     return(integer())
   }
-  unique.default(as.integer(unlist(state$touched[(since + 1L):state$version])))
+  as.integer(unlist(state$touched[(since + 1L):state$version], FALSE, FALSE))
 }
 
 # With room for rounding, so that ten costs of 0.1 fit a budget of 1.

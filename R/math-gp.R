@@ -108,9 +108,7 @@ check_outcomes <- function(y, n) {
   if (n == 0) {
     abort("input", "{.arg x} has no rows.")
   }
-  if (any(abs(y) > 1e150)) {
-    abort_element(y, abs(y) > 1e150, "y", "at most 1e150 in size")
-  }
+  check_elements(y, abs(y) > 1e150, "y", "at most 1e150 in size")
   check_length(y, n, "y", "row of `x`", recycle = FALSE)
 }
 

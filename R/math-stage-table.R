@@ -51,10 +51,7 @@ check_amounts <- function(x, arg, lower = 0) {
   if (length(x) == 0) {
     abort_argument(x, arg, "at least one number")
   }
-  if (any(abs(x) > 1e150)) {
-    abort_element(x, abs(x) > 1e150, arg, "at most 1e150 in size")
-  }
-  x
+  check_elements(x, abs(x) > 1e150, arg, "at most 1e150 in size")
 }
 
 check_walk <- function(sd, cost) {

@@ -72,8 +72,7 @@ race_targets <- function(model, arms = TRUE) {
   .Call(ffi_race_targets, model$core, model$rank[arms])
 }
 
-#' @export
-arm_law.pooled_model <- function(model, arms, total, count) {
+pooled_law <- function(model, arms, total) {
   model <- unclass(model)
   target <- race_targets(model, arms)
   mean <- model$floor + model$width * target$mean

@@ -1,9 +1,6 @@
 # Models of a race's arms. They are fed score by score, on the maximizing scale,
 # and `total` and `count` sum up each arm's scores.
 
-# The `mean` and `sd` of the targets of `arms`.
-arm_law <- function(model, arms, total, count) UseMethod("arm_law")
-
 # The `lower` and `upper` ends of every arm's central interval, and the `laws`
 # for chance_of_best().
 arm_intervals <- function(model, mean, sd, level) UseMethod("arm_intervals")
@@ -16,8 +13,8 @@ new_independent_model <- function(mean, weight, noise, items, finite) {
   ))
 }
 
-#' @export
-arm_law.independent_model <- function(model, arms, total, count) {
+# The `mean` and `sd` of the targets of `arms`.
+independent_law <- function(model, arms, total, count) {
   model <- unclass(model)
   weight <- model$weight[arms]
   variance <- 1 / (weight + count)

@@ -96,9 +96,7 @@ check_questions <- function(questions) {
   if (length(input) == 0) {
     abort("input", "{.arg questions} needs a column {.field input} of prompts.")
   }
-  if (anyNA(input)) {
-    abort_element(input, is.na(input), "questions$input", "a prompt")
-  }
+  check_elements(input, is.na(input), "questions$input", "a prompt")
   check_distinct(questions[["id"]], "questions$id")
 }
 

@@ -122,9 +122,7 @@ new_optim_box <- function(par, lower, upper) {
   upper <- check_numbers(upper, "upper", hint = hint)
   lower <- check_length(lower, length(start), "lower", "parameter")
   upper <- check_length(upper, length(start), "upper", "parameter")
-  if (any(lower > upper)) {
-    abort_element(lower, lower > upper, "lower", "at most `upper`")
-  }
+  check_elements(lower, lower > upper, "lower", "at most `upper`")
   free <- which(lower < upper)
   if (length(free) == 0) {
     abort("input", "{.arg par} needs a value whose {.arg lower} bound is below

@@ -18,10 +18,7 @@ read_whole <- function(data, name, arg, upper) {
   }
   label <- paste0(arg, "$", name)
   column <- check_numbers(column, label, 1, upper)
-  if (!are_integers(column)) {
-    abort_element(column, column != round(column), label, "a whole number")
-  }
-  column
+  check_elements(column, column != round(column), label, "a whole number")
 }
 
 # Rows join the run that has their configuration, or else start one.

@@ -31,7 +31,7 @@ one_stage_on <- function(state, runs, since) {
       ledger$finished[trial] == since + 2 & ledger$state[trial] == "done" &
       is.na(ledger$message[trial]) & is.na(ledger$se[trial])
   )
-  if (!plain || length(trials_changed(state, since)) > 1) {
+  if (!plain || any(trials_changed(state, since) != trial)) {
     return(NULL)
   }
   ids <- trial_ids(state, trial)

@@ -27,7 +27,7 @@ update_arms.independent_race <- function(belief, state, arms) {
     start <- belief$prior_sd / max(state$terms$budget, whole)
     belief$ladder <- c(independent_ladder, start = start)
   }
-  if (inherits(problem$acquisition, "gi_acq_elimination")) {
+  if (belief$baseline && inherits(problem$acquisition, "gi_acq_elimination")) {
     belief$plan <- plan_elimination(problem$acquisition, state, belief)
   }
   rate_arms.independent_race(belief, arms)
@@ -36,8 +36,9 @@ update_arms.independent_race <- function(belief, state, arms) {
 #' @export
 rate_arms.independent_race <- function(belief, arms) {
   was_open <- belief$open[arms]
-  law <- arm_law(belief$model, arms, belief$total[arms], belief$count[arms])
-  law <- note_arms(belief, arms, law)
+  law <- note_arms(belief, arms, independent_law(
+    belief$model, arms, belief$total[arms], belief$count[arms]
+  ))
   open <- law$open
   index <- law$mean
   if (!is.null(belief$lambda)) {

@@ -5,12 +5,8 @@
 
 #' @export
 update_arms.pooled_race <- function(belief, state, arms) {
-  changed <- fold_scores(state, belief)
-  if (length(changed) > 0) {
-    law <- arm_law(belief$model, changed, belief$total[changed], NULL)
-    set_columns(belief, changed, law)
-  }
-  rate_arms.pooled_race(belief, unique(c(arms, changed)))
+  arms <- distinct(c(arms, fold_scores(state, belief)))
+  rate_arms.pooled_race(belief, arms)
   budget <- state$terms$budget
   belief$first_look <- batch <- belief$problem$batch
   if (is.null(belief$given_lambda)) {
@@ -24,7 +20,7 @@ update_arms.pooled_race <- function(belief, state, arms) {
 
 #' @export
 rate_arms.pooled_race <- function(belief, arms) {
-  note_arms(belief, arms, list(mean = belief$mean[arms], sd = belief$sd[arms]))
+  note_arms(belief, arms, pooled_law(belief$model, arms, belief$total[arms]))
   belief$clock <- belief$clock + 1
   poke(belief, "rated", arms, belief$clock)
 }

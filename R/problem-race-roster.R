@@ -87,13 +87,11 @@ problem_vet.race_problem <- function(state, event) {
   range <- .subset2(state$problem, "range")
   slack <- 1e-9 * (range[2] - range[1])
   outside <- event$value < range[1] - slack | event$value > range[2] + slack
-  if (any(outside, na.rm = TRUE)) {
-    abort_element(
-      event$value, outside, "value",
-      paste("a score from", range[1], "to", range[2]),
-      "Use NA for a failed call. Other scores need a `range` in gi_race()."
-    )
-  }
+  check_elements(
+    event$value, outside, "value",
+    paste("a score from", range[1], "to", range[2]),
+    "Use NA for a failed call. Other scores need a `range` in gi_race()."
+  )
   if (event$type == "import") {
     check_new_cells(state, event)
   }

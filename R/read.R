@@ -182,12 +182,10 @@ check_files <- function(path) {
     abort_argument(path, "path", "the path of a file")
   }
   unreadable <- is.na(path) | dir.exists(path) | file.access(path, 4) != 0
-  if (any(unreadable)) {
-    abort_element(
-      unname(path), unreadable, "path", "a file that exists and can be read",
-      if (any(dir.exists(path))) "For a folder of logs, use list.files()."
-    )
-  }
+  check_elements(
+    unname(path), unreadable, "path", "a file that exists and can be read",
+    if (any(dir.exists(path))) "For a folder of logs, use list.files()."
+  )
 }
 
 check_optional_string <- function(x, arg) {

@@ -34,7 +34,7 @@ print.gi_cost_learned <- function(x, ...) {
 }
 
 is_learned <- function(cost) {
-  inherits(cost, "gi_cost_learned")
+  !is.numeric(cost) && inherits(cost, "gi_cost_learned")
 }
 
 # A cost function that gi_open() was not given is read as if it were learned.

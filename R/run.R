@@ -99,7 +99,7 @@ run_here <- function(run, evaluate) {
 # NULL if it is time to stop.
 next_rows <- function(run, busy = integer()) {
   x <- run$x
-  state <- state_of(x)
+  state <- if (is.null(run$state$link)) run$state else state_of(x)
   if (length(state$pending) > 0) {
     idle <- setdiff(state$ledger$suggestion[state$pending], busy)
     if (length(idle) > 0 && !is.null(state$link)) {

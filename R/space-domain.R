@@ -178,8 +178,5 @@ check_feasible <- function(domain) {
 read_rows <- function(domain, row, label) {
   size <- length(domain$key)
   row <- check_numbers(row, label, 1, size, allow_na = TRUE)
-  if (!are_integers(row)) {
-    abort_element(row, row != round(row), label, "a whole number")
-  }
-  row
+  check_elements(row, row != round(row), label, "a whole number")
 }

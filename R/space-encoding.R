@@ -150,9 +150,7 @@ read_points <- function(inputs, data, arg) {
   }
   for (k in seq_along(inputs)) {
     gap <- is.na(ids[[k]]) & is_active(inputs[[k]], ids)
-    if (any(gap)) {
-      abort_element(ids[[k]], gap, labels[k], "a known value")
-    }
+    check_elements(ids[[k]], gap, labels[k], "a known value")
   }
   blank_inactive(inputs, ids)
 }
@@ -169,11 +167,9 @@ read_column <- function(input, column, label) {
   }
   code <- level_numbers(input, column)
   unknown <- is.na(code) & !is_blank(column)
-  if (any(unknown)) {
-    abort_element(
-      column, unknown, label, paste("one of", list_values(input$levels))
-    )
-  }
+  check_elements(
+    column, unknown, label, paste("one of", list_values(input$levels))
+  )
   code
 }
 

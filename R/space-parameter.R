@@ -72,9 +72,7 @@ gi_choice <- function(levels, when = NULL) {
   }
   check_limit(length(levels), most_levels, "levels")
   bad <- is.na(levels) | duplicated(as.character(levels))
-  if (any(bad)) {
-    abort_element(levels, bad, "levels", "distinct from the rest, and known")
-  }
+  check_elements(levels, bad, "levels", "distinct from the rest, and known")
   ranked <- is.numeric(levels) || is.ordered(levels)
   new_choice(if (ranked) sort(levels) else levels, check_when(when))
 }
@@ -124,9 +122,7 @@ parameter_of <- function(column, name, log, arg) {
   if (log) {
     abort_argument(column, label, "numeric, to be on a log scale")
   }
-  if (anyNA(column)) {
-    abort_element(column, is.na(column), label, "a known level")
-  }
+  check_elements(column, is.na(column), label, "a known level")
   levels <- levels_of(column)
   check_limit(
     length(levels), most_levels, paste("levels in", label),

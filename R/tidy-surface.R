@@ -74,11 +74,9 @@ model_ground <- function(model) {
 }
 
 check_input_choice <- function(given, inputs, arg) {
+  hint <- paste0("The inputs are ", list_values(names(inputs), 12), ".")
   unknown <- !given %in% names(inputs)
-  if (any(unknown)) {
-    hint <- paste0("The inputs are ", list_values(names(inputs), 12), ".")
-    abort_element(given, unknown, arg, "the name of an input", hint)
-  }
+  check_elements(given, unknown, arg, "the name of an input", hint)
   match(given, names(inputs))
 }
 

@@ -69,13 +69,10 @@ read_values <- function(value, n) {
   value <- check_length(as.double(value), n, "value", "trial", recycle = FALSE)
   # Squares of larger values overflow.
   huge <- is.finite(value) & abs(value) > 1e150
-  if (any(huge)) {
-    abort_element(
-      value, huge, "value", "at most 1e150 in size",
-      "Use NA for a trial that failed, rather than a huge penalty."
-    )
-  }
-  value
+  check_elements(
+    value, huge, "value", "at most 1e150 in size",
+    "Use NA for a trial that failed, rather than a huge penalty."
+  )
 }
 
 read_amounts <- function(amount, n, arg) {

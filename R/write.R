@@ -185,7 +185,8 @@ text_to_guard <- function(header, cells, is_text, delimiter) {
   intact <- identical(table$names, header) && identical(table$row, grid$row[-1])
   changed <- function(k) {
     text <- raw[-1, k]
-    column <- c(unguard(trim_cells(text), text), list(row = seq_along(text)))
+    column <- unguard(trim_cells(text), text)
+    column <- c(column, list(row = seq_along(text), name = header[k]))
     role <- column_role(header[k], reading)
     back <- attempt(typed_columns(list(column), list(role), reading)[[1]])
     role$type %in% c("guess", "text") &&

@@ -93,3 +93,10 @@ test_that("a bad request leaves the file as it was", {
   }
   expect_identical(gi_read(path), data.frame(a = 1L))
 })
+
+test_that("text that looks like a serial date is written, and stays text", {
+  path <- withr::local_tempfile(fileext = ".csv")
+  places <- data.frame(postcode = c("45000", "60311"), day = c("45000", "NaN"))
+  gi_write(places, path)
+  expect_identical(gi_read(path), places)
+})
