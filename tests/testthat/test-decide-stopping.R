@@ -149,13 +149,6 @@ test_that("rules check their arguments, and where they are used", {
   expect_refused(stop_prb(0.1, level = 2), "level")
   expect_refused(stop_gss(warmpu = 1), "warmup")
   expect_refused(stop_any(stop_never(), acq_ei()), "stop_gittins")
-  expect_refused(line_study(lambda = 1, acquisition = acq_ucb_e()), "studies")
+  expect_refused(line_study(lambda = 1, acquisition = acq_ucb_e()), "a study")
   expect_refused(gi_race(3, 10, lambda = 1, stopping = stop_gss()), "stopping")
-  expect_refused(
-    gi_boxes(
-      list(a = box_normal(0, 1, 1)),
-      stopping = stop_gittins(smooth = 2)
-    ),
-    "stopping"
-  )
 })

@@ -61,7 +61,10 @@ test_that("a race picks by improvement, its cost, or a bound, as defined", {
   scores <- gi_simulate_scores(6, 40, seed = 2)
   scores[col(scores) > c(30, 4, 12, 8, 10, 6)] <- NA
   first_arm <- function(rule) {
-    race <- gi_race(6, 40, lambda = 1e-4, cost = price, acquisition = rule)
+    race <- gi_race(
+      6, 40,
+      lambda = 1e-4, cost = price, acquisition = rule, seed = 1
+    )
     gi_import(race, unname(scores))
     board <- gi_leaderboard(race)
     list(arm = gi_suggest(race)$arm[1], board = board[order(board$arm), ])
@@ -78,14 +81,15 @@ test_that("a race picks by improvement, its cost, or a bound, as defined", {
 })
 
 test_that("boxes pick by a bound, and by draws from their own laws", {
-  expect_identical(gi_suggest(three_boxes(acquisition = acq_lcb(1)))$box, "wide")
-  expect_identical(gi_suggest(three_boxes(acquisition = acq_lcb(0)))$box, "sure")
   first_box <- function(seed, rule) {
     gi_suggest(three_boxes(acquisition = rule, seed = seed))$box
   }
+  expect_identical(first_box(1, acq_lcb(1)), "wide")
+  expect_identical(first_box(1, acq_lcb(0)), "sure")
   drawn <- vapply(1:400, first_box, "", acq_thompson())
   expect_within(mean(drawn == "coin"), 0.25 * pnorm(2 / 3), 0.06)
-  expect_within(mean(vapply(1:300, first_box, "", acq_random()) == "coin"), 1 / 3, 0.08)
+  drawn <- vapply(1:300, first_box, "", acq_random())
+  expect_within(mean(drawn == "coin"), 1 / 3, 0.08)
 })
 
 test_that("the other stops fire for boxes just where they are defined to", {
@@ -101,7 +105,7 @@ test_that("the other stops fire for boxes just where they are defined to", {
   expect_false(stops(stop_prb(2, level = pnorm(1) + 0.08)))
 })
 
-test_that("a race stops when its leader is probably best, or its bounds close", {
+test_that("a race stops on a probable leader, or on closed bounds", {
   scores <- gi_simulate_scores(5, 400, seed = 3)
   run <- function(rule) {
     race <- gi_race(5, 400, budget = 2000, preset = "paper", stopping = rule)
@@ -153,7 +157,7 @@ test_that("a smoothed stop waits for the mean of the last margins", {
 test_that("combined rules stop where their parts do", {
   for (kind in deciding_kinds) {
     done <- function(rule) gi_status(played(kind, stopping = rule))$done
-    parts <- list(stop_gittins(), stop_custom(function(status) status$step >= 4))
+    parts <- list(stop_gittins(), stop_custom(function(now) now$step >= 4))
     alone <- vapply(parts, done, 0L)
     expect_identical(done(stop_any(!!!parts)), min(alone))
     expect_identical(done(stop_all(!!!parts)), max(alone))

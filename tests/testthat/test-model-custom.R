@@ -105,7 +105,7 @@ test_that("a batch spreads out, and what is pending counts", {
   expect_equal(vapply(1:4, function(k) gi_suggest(twin)$x, 0), batch$x)
 })
 
-test_that("a model that draws random numbers is repeatable, and disturbs none", {
+test_that("a random model is repeatable, and leaves R's generator alone", {
   bagged <- surrogate_custom(
     function(data, value) bowl_fit(data, value + rnorm(length(value), 0, 9)),
     bowl_predict

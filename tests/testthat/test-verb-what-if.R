@@ -46,7 +46,7 @@ run_plainly <- function(x, ...) {
   gi_run(x, function(rows) sequence_results(rows, list())$value, ...)
 }
 
-test_that("every problem gets the verdict and the try that a lambda would bring", {
+test_that("any problem gets the verdict and the try that a lambda brings", {
   for (make in other_kinds) {
     x <- run_plainly(make(stopping = stop_gittins(0), seed = 1))
     before <- gi_suggest(gi_copy(x))
@@ -65,7 +65,8 @@ test_that("every problem gets the verdict and the try that a lambda would bring"
 })
 
 test_that("past a budget or a step limit, it answers as if they were lifted", {
-  kinds <- c(function(...) sequence_problems$table(..., lambda = 1), other_kinds)
+  study <- function(...) sequence_problems$table(..., lambda = 1)
+  kinds <- c(study, other_kinds)
   for (k in seq_along(kinds)) {
     limits <- list(
       budget = list(budget = c(9, 16, 22, 22, 22, 0.3)[k]),
@@ -96,7 +97,7 @@ test_that("the forecast for boxes is their expected spend", {
   boxes <- gi_boxes(list(
     first = box_discrete(c(0, 10), c(0.75, 0.25), 1),
     second = box_discrete(c(0, 6), c(0.5, 0.5), 2)
-  ), fallback = 0)
+  ), fallback = 0, seed = 1)
   table <- gi_what_if(boxes, c(1, 2), draws = 1000)
   expect_within(table$.more_cost, c(1 + 0.75 * 2, 1), 0.1)
   expect_within(table$.more_trials, c(1.75, 1), 0.05)
@@ -112,7 +113,8 @@ test_that("a game of walks spends what taking turns by the index does", {
     bonus = t(sapply(1:3, function(k) gi_stage_table(sd[k, ], cost[k, ])))
   ))
   expected <- c(mean(games$trials), mean(games$spent))
-  expect_within(rowMeans(play_game(game, 3000, Inf, 1)), expected, 0.03, expected)
+  found <- rowMeans(play_game(game, 3000, Inf, 1))
+  expect_within(found, expected, 0.03, expected)
 })
 
 test_that("a race's forecast is of the order of what it goes on to spend", {
