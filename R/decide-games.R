@@ -3,8 +3,8 @@
 most_game_steps <- 1e6
 
 # All the games take their steps together. The board keeps only those that are
-# still `playing`.
-play_games <- function(state, rule, count, key) {
+# still `playing`. Every game opens with the boxes that are `due`.
+play_games <- function(state, rule, count, key, due = integer()) {
   shelf <- box_shelf(state)
   board <- board_rows(live_board(state), rep(1, count))
   board$moves <- array(0, dim(board$at))
@@ -16,7 +16,10 @@ play_games <- function(state, rule, count, key) {
   playing <- seq_len(count)
   for (step in seq.int(state$steps, length.out = most_game_steps)) {
     so_far <- take_rows(games, playing)
-    choice <- choose_boxes(state, rule, board, so_far, step, key)
+    choice <- rep(due[step - state$steps + 1], length(playing))
+    if (anyNA(choice)) {
+      choice <- choose_boxes(state, rule, board, so_far, step, key)
+    }
     if (anyNA(choice)) {
       board <- board_rows(board, !is.na(choice))
       playing <- playing[!is.na(choice)]

@@ -29,7 +29,7 @@ play_out <- function(game, normals) {
     leader <- tried[which.max(mean[tried])]
     sd <- abs(variance - covariance_with(leader)) / sqrt(variance + game$noise)
     index <- .Call(ffi_index, mean, sd, game$price, FALSE)$value
-    index[game$cost > game$left - spent] <- -Inf
+    index[c(which(game$cost > game$left - spent), tried[!game$noisy])] <- -Inf
     pick <- which.max(index)
     if (index[pick] <= mean[leader]) {
       break
@@ -76,6 +76,6 @@ play_game.walk_game <- function(game, draws, left, key) {
 
 #' @export
 play_game.box_game <- function(game, draws, left, key) {
-  games <- play_games(game$state, acq_pbgi(), draws, key)
-  rbind(games$trials, games$spent)
+  games <- play_games(game$state, acq_pbgi(), draws, key, game$pending)
+  rbind(games$trials - length(game$pending), games$spent - game$reserved)
 }

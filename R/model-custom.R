@@ -11,13 +11,15 @@
 #'
 #' Where a rule needs points to be related, as a batch does, their errors get
 #' the correlation that [gi_gp()] expects before any data. `noise = "fitted"`
-#' takes the mean squared residual. A continuous space is searched without
-#' gradients. [gi_model()] returns what `fit` did; the `"fit"` plot and
-#' [stop_regret_gap()] need the Gaussian process.
+#' takes the mean squared residual, which is too low for a flexible model. A
+#' continuous space is searched without gradients. [gi_model()] returns what
+#' `fit` did; the `"fit"` plot and [stop_regret_gap()] need the Gaussian
+#' process.
 #'
 #' @param fit A function of `data`, a data frame of the inputs of the successful
 #'   trials, and `value`, a numeric vector of their outcomes. It may return
-#'   anything.
+#'   anything. Text inputs are factors with all their levels, here and in
+#'   `newdata`, which may hold a level that has no result yet.
 #' @param predict A function of what `fit` returned and `newdata`, a data frame
 #'   of inputs. It returns a data frame with a row for each point: the `mean` of
 #'   the outcome, and the `sd` of the doubt about it, a reading's noise aside.
@@ -53,6 +55,9 @@ print.gi_surrogate_custom <- function(x, ...) {
   invisible(x)
 }
 
+# The variance of a reading that tells nothing.
+no_reading <- 1e30
+
 # The outcome is the user's mean, plus the user's sd times a Gaussian process of
 # variance 1. That `link` learns only of tries that are expected.
 #' @export
@@ -65,8 +70,9 @@ fit_model.gi_surrogate_custom <- function(surrogate, evidence, past) {
   object <- with_random_key(evidence$key, call_user("fit", surrogate$fit(
     input_frame(inputs, evidence$ids), evidence$sign * evidence$value
   )))
-  # It needs a point to stand on, so it gets a reading that tells nothing.
-  blank <- gp_data(inputs, evidence$unit[1, , drop = FALSE], 0, 1e30, mean = 0)
+  # It needs a point to stand on.
+  first <- evidence$unit[1, , drop = FALSE]
+  blank <- gp_data(inputs, first, 0, no_reading, mean = 0)
   link <- gp_solve(blank, gp_prior(length(inputs), least_nugget)$centre)
   model <- structure(class = "custom_model", list(
     object = object, predict = surrogate$predict, evidence = evidence,
@@ -82,8 +88,12 @@ fit_model.gi_surrogate_custom <- function(surrogate, evidence, past) {
   model
 }
 
+# Text comes as factors with every level, so that a model codes it the same way
+# whichever rows it is given.
 input_frame <- function(inputs, ids) {
-  new_frame(show_ids(inputs, ids[seq_along(inputs)]))
+  new_frame(Map(function(column, input) {
+    if (is.character(column)) factor(column, input$levels) else column
+  }, show_ids(inputs, ids[seq_along(inputs)]), inputs))
 }
 
 # The user's `mean` and `sd` on the scale. An exact result outranks them.
@@ -130,14 +140,27 @@ check_own_law <- function(rows, found) {
 #' @export
 model_law.custom_model <- function(model, unit, ids, gradient = FALSE) {
   own <- own_law(model, unit, ids)
-  variance <- own$sd^2 * gp_predict(model$link, unit)$variance
-  list(mean = own$mean, variance = variance, reading = variance + model$scatter)
+  link <- gp_predict(model$facing %||% model$link, unit, FALSE, model$probe)
+  variance <- own$sd^2 * link$variance
+  list(
+    mean = own$mean, variance = variance, reading = variance + model$scatter,
+    shared = if (!is.null(link$probe)) own$sd * link$probe
+  )
+}
+
+# As for any Gaussian process, with a reading at the leader that tells nothing.
+#' @export
+model_against.custom_model <- function(model, leader, point) {
+  model$facing <- gp_append(model$link, point$unit, no_reading)
+  weight <- no_reading * own_law(model, point$unit, point$ids)$sd
+  model$probe <- gp_inverse_times(model$facing, c(0 * model$link$y, weight))
+  model
 }
 
 #' @export
 model_expect.custom_model <- function(model, unit, ids) {
   own <- own_law(model, unit, ids)
-  noise <- pmin.int(model$scatter / own$sd^2, 1e30)
+  noise <- pmin.int(model$scatter / own$sd^2, no_reading)
   for (row in seq_along(noise)) {
     model$link <- gp_append(model$link, unit[row, ], noise[row])
     model$expected <- own$mean[row]

@@ -123,7 +123,7 @@ model_expect.gp_model <- function(model, unit, ids) {
 # The weights whose sum is a point's posterior covariance with the leader b:
 # k(x, b) - k(x)' K^-1 k(b) = k(x)' K^-1 e_b times b's noise variance.
 #' @export
-model_against.gp_model <- function(model, leader) {
+model_against.gp_model <- function(model, leader, point) {
   noise <- gp_noise(model$gp)
   model$probe <- gp_inverse_times(
     model$gp, replace(0 * noise, leader, noise[leader])

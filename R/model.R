@@ -12,13 +12,17 @@
 fit_model <- function(surrogate, evidence, past) UseMethod("fit_model")
 
 # At each point, the `mean` and `variance` of the outcome, the variance of a
-# `reading`, and the covariance `shared` with the leader, if known. Gradients
+# `reading`, and the covariance `shared` with any leader. Gradients
 # are `d_mean` and so on. `ids` is not evaluated unless it is needed.
 model_law <- function(model, unit, ids, gradient = FALSE) UseMethod("model_law")
 
 # The model as if tries at `unit` had returned their means: surer there, and no
 # different in its means. The last of those is its `expected`.
 model_expect <- function(model, unit, ids) UseMethod("model_expect")
+
+# The model whose laws have the covariance with a leader. `leader` is the place
+# of a `point` in the evidence, and then the tries expected.
+model_against <- function(model, leader, point) UseMethod("model_against")
 
 # A function of `unit`, `ids` and `gradient`, that gives the `value` of the same
 # random outcomes wherever it is asked, a column for each draw.
@@ -31,14 +35,6 @@ model_covariance <- function(model, unit, ids) UseMethod("model_covariance")
 model_report <- function(model) UseMethod("model_report")
 
 # What a model need not do for itself ------------------------------------------
-
-# `leader` counts through the evidence, and then the tries expected.
-model_against <- function(model, leader) UseMethod("model_against")
-
-#' @export
-model_against.default <- function(model, leader) {
-  model
-}
 
 # The `mean` at each point of the evidence, and the `se` of those at `rows`.
 model_estimates <- function(model, rows = NULL) UseMethod("model_estimates")

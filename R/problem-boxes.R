@@ -174,7 +174,11 @@ view_claim.boxes_problem <- function(view, pick, options) {
 
 #' @export
 options_game.boxes_problem <- function(options) {
-  structure(list(state = options$state), class = "box_game")
+  pending <- setdiff(which(options$board$index > -Inf), options$open)
+  structure(class = "box_game", list(
+    state = options$state, pending = pending,
+    reserved = sum(options$board$cost[pending])
+  ))
 }
 
 #' @export

@@ -19,6 +19,14 @@ study_evidence <- function(state) {
   })
 }
 
+# Are there as many successes as the design has points? The budget may have cut
+# it short, which shows once the search has begun.
+has_design <- function(state, evidence) {
+  early <- state$ledger$phase[evidence$trial] != "search"
+  size <- min(state$problem$design$size, if (!all(early)) sum(early))
+  length(evidence$value) >= size
+}
+
 outcome_model <- function(state) {
   cached(state$cache, "outcome", state$revision, {
     problem <- unclass(state$problem)
@@ -28,8 +36,7 @@ outcome_model <- function(state) {
       inputs = study_domain(state)$inputs, sign = problem$sign,
       noise = problem$noise, bound = problem$bound,
       guards_stop = !is.null(state$terms$lambda),
-      designed = length(results$trial) >= problem$design$size ||
-        "search" %in% state$ledger$phase[results$trial],
+      designed = has_design(state, results),
       key = c(problem$seed, 8, length(results$value))
     ))
     surrogate <- problem$surrogate

@@ -92,7 +92,7 @@ options_game.study_problem <- function(options) {
     covariance = model_covariance(model, points$unit, points$ids) +
       diag(c(rep(model$roughness, length(forecast$mean)), 0)),
     price = exp(c(forecast$log_cost + options$top$log_lambda, 600)),
-    cost = c(forecast$cost, Inf),
+    cost = c(forecast$cost, Inf), noisy = options$noisy,
     noise = if (options$noisy) model$scatter else least_nugget
   ))
 }

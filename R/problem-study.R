@@ -59,8 +59,12 @@ with_model <- function(view, model, evidence, ranked) {
 }
 
 facing_leader <- function(view, model) {
-  compares <- view$noisy && !is.null(view$leader)
-  view$model <- if (compares) model_against(model, view$leader) else model
+  leader <- if (view$noisy) view$leader
+  view$model <- if (is.null(leader)) {
+    model
+  } else {
+    model_against(model, leader, take_points(modelled_points(view), leader))
+  }
   view
 }
 
@@ -130,8 +134,10 @@ searched_options <- function(view, pool) {
 unmodelled_pick <- function(view, stage, pool, row) {
   point <- take_points(pool, row)
   searching <- stage == "blind" && view$state$done > 0
+  value <- study_evidence(view$state)$value
+  flat <- is_flat(view, length(value)) && is.null(standard_scale(value))
   c(view, list(
-    stage = stage, flat = searching && is_flat(view, view$state$done),
+    stage = stage, flat = searching && flat,
     pick = list(
       ids = point$ids, point = point, cost = pool$cost[row],
       phase = if (searching) "search" else "initial"

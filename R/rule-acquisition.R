@@ -11,9 +11,10 @@
 #'   posterior, and [acq_random()] any open point. They ignore cost too.
 #' * `acq_custom()` picks the largest of your own scores.
 #'
-#' Each serves every kind of problem. A run, an arm or a box is scored by its
-#' final value and the cost of finishing it. The stop, `.worth` and `.index`
-#' come from the Gittins index whichever rule chooses.
+#' Each serves every kind of problem, though a race with `top`, `within` or
+#' `exact` takes only `acq_pbgi()` and `acq_custom()`. A run, an arm or a box is
+#' scored by its final value and the cost of finishing it. The stop, `.worth`
+#' and `.index` come from the Gittins index whichever rule chooses.
 #'
 #' @param cooling Logical: raise the cost to a power that falls from 1 to 0 as
 #'   the budget left after the initial design is spent? It needs a `budget`.

@@ -22,7 +22,8 @@
 #' The two median rules cannot fire during the steps that define their median.
 #' `stop_regret_gap()` is only for a study with its Gaussian process.
 #' `stop_gss()` and `stop_convergence()` count finished runs or boxes, and are
-#' not for races. The others serve every problem.
+#' not for races. The others serve every problem, but for a race with `top`,
+#' `within` or `exact`.
 #'
 #' @inheritParams stop_gittins
 #' @param threshold,epsilon Numbers, in the outcome's units. For

@@ -17,20 +17,28 @@ print.gi_rule <- function(x, ...) {
 misfit_rules <- list(
   list(
     rules = c("gi_acq_ucb_e", "gi_acq_ucb_e_lrf", "gi_acq_elimination"),
-    serves = "a race", why = "compares arms by their scores on a list of items"
+    unfit = c("a study", "a study with your own model", "curves", "boxes"),
+    why = "compares arms by their scores on a list of items"
   ),
   list(
-    rules = c("gi_stop_gss", "gi_stop_convergence"),
-    serves = c("a study", "a study with your own model", "curves", "boxes"),
+    rules = c("gi_stop_gss", "gi_stop_convergence"), unfit = "a race",
     why = "watches the final values of options, and a race sees single scores"
   ),
   list(
-    rules = "gi_stop_regret_gap", serves = "a study",
+    rules = c(
+      paste0("gi_acq_", c("ei", "eipc", "cooled_eipc", "lcb")),
+      paste0("gi_stop_", c("ei", "eipc_median", "ucb_lcb", "prb"))
+    ),
+    unfit = "a race with `top`, `within` or `exact`",
+    why = "looks for the one best estimate, and knows no other goal"
+  ),
+  list(
+    rules = "gi_stop_regret_gap",
+    unfit = c("a study with your own model", "curves", "a race", "boxes"),
     why = "measures how one result moves a study's Gaussian process"
   ),
   list(
-    rules = "gi_pace_remaining",
-    serves = c("a study", "a study with your own model", "curves"),
+    rules = "gi_pace_remaining", unfit = "a race",
     why = "aims above a value in hand, and a race has only estimates"
   )
 )
@@ -39,9 +47,9 @@ check_rule <- function(rule, family, arg, kind = NULL) {
   example <- c(acq = "acq_pbgi", stop = "stop_gittins", pace = "pace_decay")
   wanted <- paste0("a rule such as ", example[[family]], "()")
   check_class(rule, paste0("gi_", family), arg, wanted)
-  for (misfit in if (!is.null(kind)) misfit_rules) {
-    if (inherits(rule, misfit$rules) && !kind %in% misfit$serves) {
-      name <- sub("^gi_", "", class(rule)[1])
+  for (misfit in misfit_rules) {
+    if (inherits(rule, misfit$rules) && any(kind %in% misfit$unfit)) {
+      name <- gsub("^gi_|cooled_", "", class(rule)[1])
       abort("input", c(
         "{.arg {arg}} cannot be {.fn {name}}, which has no meaning for {kind}.",
         i = "It {misfit$why}."

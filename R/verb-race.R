@@ -144,6 +144,10 @@ gi_race <- function(arms, items, direction = "maximize", ..., batch = 8,
     rules, check_race_goal(top, within, exact, length(arms), pooled),
     check_failure_policy(retries, retire_after, max_failures, batch)
   )
+  if (pooled && (top > 1 || !is.null(within) || problem$exact)) {
+    kind <- "a race with `top`, `within` or `exact`"
+    check_rules(kind, budget, rules$acquisition, rules$stopping)
+  }
   check_features_usable(problem)
   terms <- new_terms(lambda, budget, check_cost(cost, arms, "arm"), max_steps)
   problem$seed <- check_seed(seed)
@@ -170,7 +174,7 @@ check_race_goal <- function(top, within, exact, arms, pooled) {
   if (!pooled && any(asked)) {
     abort("input", c(
       "This value of {.arg {c('top', 'within', 'exact')[asked][1]}} needs the
-       default {.arg preset} and {.arg acquisition}.",
+       default {.arg preset}, and an {.arg acquisition} that is no baseline.",
       i = "The published method and the baselines look for the one best arm.
            {.fn stop_recommended} lets them stop before it is finished."
     ))

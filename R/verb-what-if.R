@@ -17,7 +17,8 @@
 #' @param study A study, race, curves or boxes, such as [gi_study()] makes.
 #' @param ... Must be empty.
 #' @param lambda A numeric vector of up to 100 positive values, or `NULL` for
-#'   five powers of ten at and below the one at which the study would just stop.
+#'   five powers of ten at and below the one at which the study would just stop
+#'   (or around the present one, if there is none such).
 #' @param draws A whole number up to 1,000: how many futures to simulate.
 #' @return A data frame with a row for each value: `.lambda`; `.stop`, `TRUE` if
 #'   no try is worth its cost; the next option's identifying columns (for a
@@ -81,7 +82,7 @@ supposing_state <- function(study) {
   copy <- gi_copy(study)
   if (is.null(now$survey$state$terms$lambda)) {
     # A model is more cautious once there is a lambda, whatever its value.
-    gi_update(copy, lambda = 1)
+    gi_update(copy, lambda = c(stats::na.omit(now$outlook$lambda), 1)[1])
   }
   reader <- if (inherits(copy, "gi_study")) modelled_state else state_of
   state <- reader(copy, "study")
@@ -104,14 +105,17 @@ survey_at <- function(state, lambda) {
   survey_options(view_options(c(problem_view(state), searching = TRUE)))
 }
 
-# Finishing an option pays below its improvement per cost. One that can be left
-# on the way may pay at several times that.
+# Finishing an option pays below its improvement per cost, and one that can be
+# left on the way may pay at several times that. Where nothing could stop the
+# search, or keep it going, the ladder stands around the present lambda.
 lambda_ladder <- function(survey) {
-  if (survey$stage != "search" || survey$target == -Inf) {
+  ratio <- if (survey$stage == "search" && survey$target > -Inf) {
+    options_best(survey, new_scorer(acq_eipc(), survey))$score
+  }
+  if (!isTRUE(abs(ratio %||% Inf) < 40)) {
     return(signif(survey$signal$lambda, 2) * 10^(2:-2))
   }
-  ratio <- options_best(survey, new_scorer(acq_eipc(), survey))$score
-  power <- ceiling((clamp(ratio, -40, 40) + log(survey$scale$unit)) / log(10))
+  power <- ceiling((ratio + log(survey$scale$unit)) / log(10))
   for (try in 1:5) {
     margin <- survey_at(survey$state, 10^power)$top$pick$margin
     if (margin <= 0 || margin == Inf) {

@@ -50,9 +50,10 @@ posterior, and \code{\link[=acq_random]{acq_random()}} any open point. They igno
 }
 }
 \details{
-Each serves every kind of problem. A run, an arm or a box is scored by its
-final value and the cost of finishing it. The stop, \code{.worth} and \code{.index}
-come from the Gittins index whichever rule chooses.
+Each serves every kind of problem, though a race with \code{top}, \code{within} or
+\code{exact} takes only \code{acq_pbgi()} and \code{acq_custom()}. A run, an arm or a box is
+scored by its final value and the cost of finishing it. The stop, \code{.worth}
+and \code{.index} come from the Gittins index whichever rule chooses.
 }
 \examples{
 space <- gi_space(x = gi_real(-5, 5))

@@ -10,7 +10,8 @@ gi_what_if(study, lambda = NULL, ..., draws = 20)
 \item{study}{A study, race, curves or boxes, such as \code{\link[=gi_study]{gi_study()}} makes.}
 
 \item{lambda}{A numeric vector of up to 100 positive values, or \code{NULL} for
-five powers of ten at and below the one at which the study would just stop.}
+five powers of ten at and below the one at which the study would just stop
+(or around the present one, if there is none such).}
 
 \item{...}{Must be empty.}
 

@@ -78,7 +78,8 @@ optimum of a draw is taken over at most 2,000 promising points.
 The two median rules cannot fire during the steps that define their median.
 \code{stop_regret_gap()} is only for a study with its Gaussian process.
 \code{stop_gss()} and \code{stop_convergence()} count finished runs or boxes, and are
-not for races. The others serve every problem.
+not for races. The others serve every problem, but for a race with \code{top},
+\code{within} or \code{exact}.
 }
 \examples{
 gi_optimize(

@@ -9,7 +9,8 @@ surrogate_custom(fit, predict)
 \arguments{
 \item{fit}{A function of \code{data}, a data frame of the inputs of the successful
 trials, and \code{value}, a numeric vector of their outcomes. It may return
-anything.}
+anything. Text inputs are factors with all their levels, here and in
+\code{newdata}, which may hold a level that has no result yet.}
 
 \item{predict}{A function of what \code{fit} returned and \code{newdata}, a data frame
 of inputs. It returns a data frame with a row for each point: the \code{mean} of
@@ -32,9 +33,10 @@ has been tried, the search goes on until \code{budget} or \code{max_steps} ends 
 
 Where a rule needs points to be related, as a batch does, their errors get
 the correlation that \code{\link[=gi_gp]{gi_gp()}} expects before any data. \code{noise = "fitted"}
-takes the mean squared residual. A continuous space is searched without
-gradients. \code{\link[=gi_model]{gi_model()}} returns what \code{fit} did; the \code{"fit"} plot and
-\code{\link[=stop_regret_gap]{stop_regret_gap()}} need the Gaussian process.
+takes the mean squared residual, which is too low for a flexible model. A
+continuous space is searched without gradients. \code{\link[=gi_model]{gi_model()}} returns what
+\code{fit} did; the \code{"fit"} plot and \code{\link[=stop_regret_gap]{stop_regret_gap()}} need the Gaussian
+process.
 }
 \examples{
 quadratic <- surrogate_custom(

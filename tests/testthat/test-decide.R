@@ -217,6 +217,11 @@ test_that("a rule with no meaning for a problem is refused in words", {
     expect_refused(make(name, stopping = nested), "stop_regret_gap")
   }
   expect_refused(make("race", stopping = stop_convergence()), "single scores")
+  for (goal in list(list(top = 2), list(within = 0.1), list(exact = TRUE))) {
+    race <- function(...) do.call(make, c("race", goal, list(...)))
+    expect_refused(race(stopping = stop_prb(0.1)), "no other goal")
+    expect_refused(race(acquisition = acq_ei()), "no other goal")
+  }
   expect_refused(make("race", pacing = pace_remaining()), "only estimates")
   expect_refused(make("boxes", stopping = acq_ei()), "a rule such as stop_")
   expect_refused(three_boxes(acquisition = acq_eipc(TRUE)), "budget")

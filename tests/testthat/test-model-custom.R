@@ -49,14 +49,17 @@ test_that("with noise, a try reveals only part of the doubt", {
   for (noise in list(40, "fitted")) {
     variance <- if (is.numeric(noise)) noise^2 else mean(residuals(model)^2)
     study <- bowl_study(noise = noise)
-    revealed <- law$sd^2 / sqrt(law$sd^2 + variance)
+    tried <- bowl_predict(model, bowl_seen)
+    leader <- which.min(tried$mean)
+    alike <- drop(plain_kernel(bowl_grid, bowl_seen$x[leader], 5 / 4, 1))
+    lever <- law$sd * abs(law$sd - alike * tried$sd[leader])
+    revealed <- pmax(lever, 1e-9) / sqrt(law$sd^2 + variance)
     expect_equal(
       predict(study)$.index, -mapply(plain_index, -law$mean, revealed, 0.5)
     )
-    tried <- bowl_predict(model, bowl_seen)
     expect_equal(
       unlist(gi_best(study)[c(".value", ".se")]),
-      unlist(tried[which.min(tried$mean), ]),
+      unlist(tried[leader, ]),
       ignore_attr = TRUE
     )
   }
@@ -80,17 +83,29 @@ test_that("fit gets the successes in the user's terms, once the design is in", {
   )
   space <- gi_space(
     dose = gi_real(1, 99, log = TRUE), n = gi_integer(1, 9),
-    salt = gi_choice(factor(c("K", "Na")))
+    salt = gi_choice(c("Na", "K"))
   )
   study <- gi_study(space, "minimize", lambda = 1, surrogate = spy, seed = 1)
   dose <- function(p) if (p$.trial == 2) NA else p$dose
-  gi_status(quietly(gi_run(study, dose, max_trials = 9)))
+  gi_status(quietly(gi_run(study, dose, max_trials = 10)))
   trials <- gi_trials(study)[-2, ]
-  expect_identical(vapply(calls, nrow, 0L), 7:8)
+  trials$salt <- factor(trials$salt, c("Na", "K"))
+  expect_identical(vapply(calls, nrow, 0L), 8:9)
   expect_equal(
     calls[[2]], cbind(trials[c("dose", "n", "salt")], value = trials$.value),
     ignore_attr = "row.names"
   )
+})
+
+test_that("a level keeps its code, whichever rows are asked about", {
+  coded <- surrogate_custom(
+    function(data, value) NULL,
+    function(model, newdata) data.frame(mean = as.integer(newdata$k), sd = 1)
+  )
+  space <- gi_space(x = gi_real(0, 1), k = gi_choice(c("c", "a", "b")))
+  study <- gi_study(space, "maximize", lambda = 1, surrogate = coded, seed = 1)
+  gi_run(study, function(p) p$x, max_trials = 6)
+  expect_equal(predict(study, data.frame(x = 0.5, k = "b"))$.mean, 3)
 })
 
 test_that("a batch spreads out, and what is pending counts", {

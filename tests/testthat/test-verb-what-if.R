@@ -129,3 +129,19 @@ test_that("a race's forecast is of the order of what it goes on to spend", {
     expect_within(log(mean(spends[1, ])), log(mean(spends[2, ])), log(2.5))
   }
 })
+
+test_that("pending boxes and rows already tried are not forecast again", {
+  boxes <- list(a = box_normal(0, 1, 0.1), b = box_normal(0, 1, 0.1))
+  x <- gi_boxes(boxes, seed = 1)
+  gi_suggest(x)
+  expect_equal(
+    unlist(gi_what_if(x, 1e-12)[c(".more_trials", ".more_cost")]),
+    c(.more_trials = 1, .more_cost = 0.1)
+  )
+  rows <- gi_candidates(data.frame(x = 1:8))
+  study <- gi_study(rows, "maximize", lambda = 0.02, cost = 0, seed = 1)
+  gi_run(study, function(p) sin(3 * p$x), max_trials = 4)
+  table <- gi_what_if(study)
+  expect_equal(table$.lambda, 0.02 * 10^(2:-2))
+  expect_true(all(table$.more_trials >= 1 & table$.more_trials <= 4))
+})
