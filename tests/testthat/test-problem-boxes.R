@@ -180,7 +180,7 @@ test_that("bad boxes are refused", {
   expect_refused(gi_boxes(list(a = box, a = box)), "more than once")
   expect_refused(gi_boxes(list(a = 1)), "must be a box")
   expect_refused(gi_boxes(list(a = box), lambda = NULL), "lambda")
-  expect_refused(gi_boxes(list(a = box), acquisition = acq_ucb_e()), "for boxes")
+  expect_refused(gi_boxes(list(a = box), acquisition = acq_ucb_e()), "arms")
   expect_refused(box_normal(0, -1, 1), "sd")
   expect_refused(box_chain(diag(2), 1, c(NA, 1), start = 3), "start")
   expect_refused(gi_update(two_boxes(), cost = 2), "carry their own")
