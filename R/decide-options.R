@@ -41,9 +41,10 @@ options_top_at <- function(options, aim) {
 
 # By option, on the scale: the `mean` and `spread` of its value, the `sd` that
 # trying it would reveal, its `cost`, and `log_cost` per success. `ids` is a
-# function, as are any exact `index`, `log_gain` and `quantile`. A list of
-# options gives those that may be picked in their `order` for ties.
-options_forecast <- function(options, points = NULL) {
+# function, as are any exact `index`, `log_gain` and `quantile`. Those that may
+# be picked are given in their `order` for ties. A study's options cannot be
+# listed, so it has forecast_points() instead.
+options_forecast <- function(options) {
   UseMethod("options_forecast", options$kind)
 }
 
@@ -110,7 +111,7 @@ options_field.default <- function(options) {
   c(options_forecast(options), list(sure = options$held$mean))
 }
 
-# Options that one try reveals: their index has a closed form ------------------
+# A study's points: one try reveals them, so their index has a closed form -----
 
 #' @export
 options_top.default <- function(options, lambda, lead = NULL,
@@ -135,12 +136,13 @@ options_top_at.default <- function(options, aim) {
 # Until some cost is known, points can be ranked but not priced.
 #' @export
 options_take.default <- function(options, found) {
+  point <- found$point
   index <- found[["index"]] %||%
-    forecast_index(options_forecast(options, found$point), options)
+    forecast_index(forecast_points(options, point$unit, point$ids), options)
   index[is.na(found$cost)] <- NA
   list(
-    ids = found$point$ids, point = found$point, cost = found$cost,
-    phase = "search", index = options$scale$from(index),
+    ids = point$ids, point = point, cost = found$cost, phase = "search",
+    index = options$scale$from(index),
     margin = options$scale$gap(index, options$target)
   )
 }

@@ -154,7 +154,7 @@ options_top.boxes_problem <- function(options, lambda, ...) {
 }
 
 #' @export
-options_forecast.boxes_problem <- function(options, points = NULL) {
+options_forecast.boxes_problem <- function(options) {
   boxes <- which(options$board$index > -Inf)
   c(
     board_forecast(options$state, options$board, options$target, boxes),

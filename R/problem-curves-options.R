@@ -63,7 +63,7 @@ options_take.curves_problem <- function(options, found) {
 
 # Of each run's final value, against the cost of finishing it.
 #' @export
-options_forecast.curves_problem <- function(options, points = NULL) {
+options_forecast.curves_problem <- function(options) {
   field <- options$field
   sd <- total_sd(field)
   list(

@@ -116,12 +116,9 @@ check_new_cells <- function(state, event) {
 
 # A matrix of scores -----------------------------------------------------------
 
-#' @export
-problem_tabulate.race_problem <- function(state, data) {
-  if (!is.matrix(data)) {
-    return(data)
-  }
-  check_score_matrix(state, data, "data")
+# As rows for gi_import(), one for each cell that has a score.
+tabulate_scores <- function(state, data) {
+  check_score_matrix(data, "data")
   cell <- which(!is.na(data), arr.ind = TRUE, useNames = FALSE)
   arms <- margin_labels(data, 1, race_roster(state)$arms, "data")
   items <- margin_labels(data, 2, state$problem$items, "data")
@@ -142,7 +139,7 @@ problem_evaluator.race_problem <- function(state, fn) {
       i = "Give a function that returns {.code list(value = , cost = )}."
     ))
   }
-  scores <- check_score_matrix(state, as.matrix(fn), "fn")
+  scores <- check_score_matrix(as.matrix(fn), "fn")
   row <- margin_places(scores, 1, race_roster(state)$arms)
   column <- margin_places(scores, 2, state$problem$items)
   function(rows) {
@@ -161,7 +158,7 @@ untimed_errors <- function(fn) {
   }
 }
 
-check_score_matrix <- function(state, scores, arg) {
+check_score_matrix <- function(scores, arg) {
   if (!is.numeric(scores) && !is.logical(scores)) {
     abort_argument(
       scores, arg, "a numeric matrix of arms by items",

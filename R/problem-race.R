@@ -100,7 +100,7 @@ revealed_share <- function(belief, arms, more) {
 
 # Of each open arm's mean, against the cost of finishing it.
 #' @export
-options_forecast.race_problem <- function(options, points = NULL) {
+options_forecast.race_problem <- function(options) {
   belief <- options$belief
   arms <- which(belief$open)
   pending <- (belief$claimed - belief$count)[arms]

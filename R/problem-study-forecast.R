@@ -37,14 +37,6 @@ forecast_pool <- function(view, pool) {
 }
 
 #' @export
-options_forecast.study_problem <- function(options, points = NULL) {
-  if (is.null(points)) {
-    return(options$forecast)
-  }
-  forecast_points(options, points$unit, points$ids)
-}
-
-#' @export
 options_draws.study_problem <- function(options, n, key) {
   paths <- model_paths(options$model, n, key)
   function(forecast, gradient) paths(forecast$unit, forecast$ids(), gradient)

@@ -18,16 +18,6 @@ problem_identify <- function(state, data, arg) {
   UseMethod("problem_identify", state$problem)
 }
 
-# From any other form that gi_import()'s `data` may take to a data frame.
-problem_tabulate <- function(state, data) {
-  UseMethod("problem_tabulate", state$problem)
-}
-
-#' @export
-problem_tabulate.default <- function(state, data) {
-  data
-}
-
 # Which rows of `data` contradict `ids`? Any of the columns may be absent.
 problem_differs <- function(state, ids, data) {
   UseMethod("problem_differs", state$problem)
@@ -53,11 +43,6 @@ problem_cost <- function(state, ids) UseMethod("problem_cost", state$problem)
 # A last look at an "observe", "import" or "correct" event, which it may refuse.
 # Returns the event.
 problem_vet <- function(state, event) UseMethod("problem_vet", state$problem)
-
-#' @export
-problem_vet.default <- function(state, event) {
-  event
-}
 
 # Checks gi_update()'s `add`, `exclude` and new `terms`. Returns a list of the
 # `terms` to record and an `amendment` of plain data, which may be NULL.

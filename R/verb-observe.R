@@ -155,7 +155,10 @@ charged_cost <- function(state, results, ids) {
 gi_import <- function(x, data, value = NULL, cost = NULL, se = NULL) {
   state <- state_of(x)
   if (!missing(data)) {
-    data <- without_unrun(problem_tabulate(state, data), value, cost, se)
+    if (inherits(x, "gi_race") && is.matrix(data)) {
+      data <- tabulate_scores(state, data)
+    }
+    data <- without_unrun(data, value, cost, se)
   }
   n <- nrow(check_data_frame(data, "data"))
   results <- read_results(data, n, value, cost, se, NULL)
