@@ -25,7 +25,7 @@ new_scorer <- function(rule, options) {
 acq_score <- function(rule, forecast, options, gradient) UseMethod("acq_score")
 
 # The chain rule, from a score's partial derivatives.
-with_gradient <- function(score, forecast, d_log_cost = 0) {
+with_gradient <- function(score, forecast, d_log_cost) {
   if (!is.null(score$d_mean)) {
     score$gradient <- score$d_mean * forecast$d_mean +
       score$d_sd * forecast$d_sd + d_log_cost * forecast$d_log_cost

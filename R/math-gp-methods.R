@@ -129,15 +129,11 @@ nobs.gi_gp <- function(object, ...) {
   length(object$core$y)
 }
 
-nugget_is_fitted <- function(object) {
-  object$fitted[length(object$inputs) + 2]
-}
-
 # A fixed nugget this small is there only to keep the matrix invertible.
 gp_jitter <- function(object) {
   core <- object$core
-  numerical <- !nugget_is_fitted(object) && core$nugget <= 2 * least_nugget &&
-    core$nugget > 1e-200
+  fixed <- !object$fitted[length(object$inputs) + 2]
+  numerical <- fixed && core$nugget <= 2 * least_nugget && core$nugget > 1e-200
   core$jitter + if (numerical) core$nugget else 0
 }
 

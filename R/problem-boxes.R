@@ -122,10 +122,6 @@ view_options.boxes_problem <- function(view) {
   c(view, reason = if (is.null(view$pick)) "budget")
 }
 
-affordable_boxes <- function(view) {
-  view$open[view$board$cost[view$open] <= view$left]
-}
-
 # The box at `place` in a `queue`, or the first after it that the budget covers.
 box_pick <- function(view, queue, place = 1) {
   while (place <= length(queue) && view$board$cost[queue[place]] > view$left) {
@@ -155,11 +151,11 @@ options_top.boxes_problem <- function(options, lambda, ...) {
 
 #' @export
 options_forecast.boxes_problem <- function(options) {
-  boxes <- which(options$board$index > -Inf)
-  c(
-    board_forecast(options$state, options$board, options$target, boxes),
-    list(order = match(affordable_boxes(options), boxes))
-  )
+  board <- options$board
+  boxes <- which(board$index > -Inf)
+  affordable <- options$open[board$cost[options$open] <= options$left]
+  forecast <- board_forecast(options$state, board, options$target, boxes)
+  c(forecast, list(order = match(affordable, boxes)))
 }
 
 #' @export

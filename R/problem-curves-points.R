@@ -13,12 +13,7 @@ problem_identify.curves_problem <- function(state, data, arg) {
 
 read_whole <- function(data, name, arg, upper) {
   column <- column_named(data, name)
-  if (is.null(column)) {
-    return(NULL)
-  }
-  label <- paste0(arg, "$", name)
-  column <- check_numbers(column, label, 1, upper)
-  check_elements(column, column != round(column), label, "a whole number")
+  if (!is.null(column)) check_places(column, paste0(arg, "$", name), upper)
 }
 
 # Rows join the run that has their configuration, or else start one.

@@ -9,25 +9,21 @@ top_arm <- function(belief, score) {
   .Call(ffi_top_arm, score, belief$tie_place)
 }
 
-# What finishing each arm would cost, in units of the score, if a winner must be
-# finished.
-finishing_charge <- function(belief) {
+# Each arm's `value`, less the cost of finishing it if a winner must be.
+net_of_finishing <- function(belief, value) {
   lambda <- belief$given_lambda
   problem <- belief$problem
   if (!problem$exact || is.null(lambda) || !is.null(problem$within)) {
-    return(0)
+    return(value)
   }
-  pmin.int(lambda * belief$price * (belief$end - belief$claimed), 1e300)
+  value - pmin.int(lambda * belief$price * (belief$end - belief$claimed), 1e300)
 }
 
 # There are fewer than `top` until that many have a score.
 #' @export
 chosen_arms.pooled_race <- function(belief) {
   problem <- belief$problem
-  merit <- belief$merit
-  if (problem$exact) {
-    merit <- merit - finishing_charge(belief)
-  }
+  merit <- net_of_finishing(belief, belief$merit)
   if (problem$top > 1) {
     arms <- order(-merit, belief$tie_place)[seq_len(problem$top)]
     return(arms[merit[arms] > -Inf])
@@ -87,9 +83,8 @@ upward_reach <- function(belief, lambda) {
 # the value to beat.
 best_contest <- function(belief, open, lambda) {
   problem <- belief$problem
-  charge <- finishing_charge(belief)
   field <- list(
-    value = if (problem$exact) belief$mean - charge else belief$mean,
+    value = net_of_finishing(belief, belief$mean),
     reach = upward_reach(belief, lambda), open = open, lambda = lambda,
     claimed = belief$claimed, price = as.double(belief$price),
     tie_place = belief$tie_place, entry_fee = lambda * belief$first_look

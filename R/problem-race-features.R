@@ -16,11 +16,10 @@ read_arm_table <- function(table) {
     abort_argument(table, "arms", "a data frame with a row for each arm")
   }
   columns <- as.list(table)[names(table) != "arm"]
-  dotted <- startsWith(as.character(names(columns)), ".")
-  if (any(dotted | names(columns) == "")) {
+  bad <- startsWith(as.character(names(columns)), ".") | names(columns) == ""
+  if (any(bad)) {
     abort("input", c(
-      "{.arg arms} has a column named
-       {list_values(names(columns)[dotted | names(columns) == ''])}.",
+      "{.arg arms} has a column named {list_values(names(columns)[bad])}.",
       i = "A feature needs a name that does not start with a dot. Give prices
            as {.arg cost}, and a prior as {.arg prior}."
     ))

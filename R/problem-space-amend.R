@@ -98,7 +98,7 @@ read_exclusions <- function(domain, exclude) {
     column <- column_named(exclude, name)
     label <- paste0("exclude$", name)
     if (name == ".row") {
-      read_rows(domain, column, label)
+      check_places(column, label, length(domain$key), allow_na = TRUE)
     } else {
       read_column(column_named(domain$inputs, name), column, label)
     }

@@ -31,7 +31,8 @@ identify_points <- function(domain, data, arg) {
   if (".row" %in% names(data)) {
     if (!any(names(inputs) %in% names(data))) {
       label <- paste0(arg, "$.row")
-      row <- read_rows(domain, check_numbers(data[[".row"]], label), label)
+      row <- check_numbers(data[[".row"]], label)
+      check_places(row, label, length(domain$key))
       return(take_rows(domain$ids, row))
     }
     row <- as.double(match(data[[".row"]], domain$key))
@@ -92,7 +93,6 @@ same_input <- function(input, id, given) {
 
 describe_domain <- function(state) {
   domain <- study_domain(state)
-  space <- state$problem$space
-  space$table <- if (domain$is_table) domain$ids
-  describe_space(space)
+  domain$table <- if (domain$is_table) domain$ids
+  describe_space(domain)
 }

@@ -3,9 +3,7 @@
 # `ids` is evaluated only if a user's function needs it. An unknown cost is the
 # same unknown everywhere.
 forecast_points <- function(view, unit, ids, gradient = FALSE, price = NULL) {
-  if (is.null(price)) {
-    price <- price_points(view$state, unit, ids, gradient)
-  }
+  price <- price %||% price_points(view$state, unit, ids, gradient)
   law <- model_law(view$model, unit, ids, gradient)
   spread <- sqrt(law$variance + .subset2(view$model, "roughness"))
   d_spread <- if (gradient) law$d_variance * (0.5 / pmax.int(spread, 1e-150))

@@ -175,8 +175,7 @@ check_feasible <- function(domain) {
   }
 }
 
-read_rows <- function(domain, row, label) {
-  size <- length(domain$key)
-  row <- check_numbers(row, label, 1, size, allow_na = TRUE)
-  check_elements(row, row != round(row), label, "a whole number")
+check_places <- function(x, arg, upper, allow_na = FALSE) {
+  x <- check_numbers(x, arg, 1, upper, allow_na = allow_na)
+  check_elements(x, x != round(x), arg, "a whole number")
 }

@@ -126,10 +126,9 @@ gi_candidates <- function(data, inputs = names(data), log = character()) {
 }
 
 parameters_of <- function(data, inputs, log, arg) {
-  parameters <- lapply(inputs, function(name) {
+  lapply(stats::setNames(nm = inputs), function(name) {
     parameter_of(column_named(data, name), name, name %in% log, arg)
   })
-  stats::setNames(parameters, inputs)
 }
 
 describe_space <- function(space) {

@@ -91,7 +91,7 @@ input_digits <- function(inputs) {
   min(max(4, needed[is.finite(needed)]), 15)
 }
 
-describe_best <- function(best, digits = 4) {
+describe_best <- function(best, digits) {
   if (nrow(best) == 0) {
     return("Best: nothing to recommend yet.")
   }
