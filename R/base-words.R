@@ -80,13 +80,13 @@ exact_numerals <- function(x) {
   replace(text, long, sprintf("%.16e", x[long]))
 }
 
-compare_index <- function(view, rival = "the best value") {
-  verb <- if (view$margin > 0) "beats" else "does not beat"
+compare_index <- function(outlook, rival = "the best value") {
+  verb <- if (outlook$margin > 0) "beats" else "does not beat"
   # Enough digits to tell the two apart.
-  apart <- log10(abs(view$best) / abs(view$index - view$best))
+  apart <- log10(abs(outlook$best) / abs(outlook$index - outlook$best))
   digits <- if (is.finite(apart)) min(max(ceiling(apart) + 2, 4), 10) else 4
   paste0(
-    "The top index, ", format_number(view$index, digits), ", ", verb,
-    " ", rival, ", ", format_number(view$best, digits), "."
+    "The top index, ", format_number(outlook$index, digits), ", ", verb,
+    " ", rival, ", ", format_number(outlook$best, digits), "."
   )
 }

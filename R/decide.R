@@ -119,7 +119,8 @@ fires_within_budget <- function(rule, survey) {
 
 # The reasons that owe nothing to the options.
 with_limits <- function(state, outlook) {
-  if (length(state$lacking) > 0) {
+  lacking <- state$lacking
+  if (length(lacking) > 0 && !all(lacking %in% c("acquisition", "stopping"))) {
     outlook <- without_guesses(state, outlook)
   }
   if (outlook$reason == "converged" && length(state$pending) > 0) {
@@ -130,6 +131,18 @@ with_limits <- function(state, outlook) {
   }
   if (state$failures_in_a_row >= .subset2(state$problem, "max_failures")) {
     outlook$reason <- "failing"
+  }
+  outlook
+}
+
+# What stand-ins made of the outlook is not to be trusted.
+without_guesses <- function(state, outlook) {
+  outlook[c("index", "margin")] <- NA_real_
+  outlook$lambda <- state$terms$lambda %||% NA_real_
+  if (outlook$reason != "exhausted") {
+    budget <- state$terms$budget
+    spent <- is.finite(budget) && budget_left(state) <= 2e-9 * budget
+    outlook$reason <- if (spent) "budget" else "continue"
   }
   outlook
 }
@@ -222,18 +235,4 @@ next_memo <- function(view, picks, memory) {
   if (length(notes) > 0 && !identical(notes, last[names(notes)])) {
     replace(as.list(last), names(notes), notes)
   }
-}
-
-# What stand-ins made of the outlook is not to be trusted.
-without_guesses <- function(state, view) {
-  if (any(!state$lacking %in% c("acquisition", "stopping"))) {
-    view[c("index", "margin")] <- NA_real_
-    view$lambda <- state$terms$lambda %||% NA_real_
-    if (view$reason != "exhausted") {
-      spent <- budget_left(state) <= 2e-9 * state$terms$budget
-      capped <- is.finite(state$terms$budget)
-      view$reason <- if (capped && spent) "budget" else "continue"
-    }
-  }
-  view
 }

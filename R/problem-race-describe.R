@@ -99,13 +99,13 @@ describe_bargain <- function(belief, pick) {
   )
 }
 
-describe_contest <- function(belief, view) {
+describe_contest <- function(belief, outlook) {
   problem <- belief$problem
-  if (is.na(view$margin)) {
+  if (is.na(outlook$margin)) {
     return(NULL)
   }
   chosen <- chosen_arms(belief)
-  if (view$margin == Inf) {
+  if (outlook$margin == Inf) {
     return(if (length(chosen) < problem$top) {
       "Too few arms have a score yet."
     } else {
@@ -115,15 +115,13 @@ describe_contest <- function(belief, view) {
   if (sum(belief$alive) <= length(chosen)) {
     return("No other arm is in the race.")
   }
-  if (view$margin == 0 || is.na(view$index)) {
+  if (outlook$margin == 0 || is.na(outlook$index)) {
     return("The leaders are too close to be worth telling apart.")
   }
-  view$best <- view$index - problem$sign * view$margin
+  outlook$best <- outlook$index - problem$sign * outlook$margin
   plain <- problem$top == 1 && is.null(problem$within) && !problem$exact
-  paste(
-    compare_index(view, if (plain) "the best value" else "the value to beat"),
-    "It allows for the doubt about both arms."
-  )
+  bar <- if (plain) "the best value" else "the value to beat"
+  paste(compare_index(outlook, bar), "It allows for the doubt about both arms.")
 }
 
 describe_race_method <- function(belief, words) {

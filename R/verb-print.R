@@ -151,15 +151,15 @@ describe_lambda <- function(state) {
 
 describe_verdict <- function(state, words) {
   unit <- words$unit
-  view <- outlook(state)
-  view$evidence <- words$evidence
-  switch(view$reason,
-    continue = paste("Going on:", explain_continuing(state, view, unit)),
-    converged = paste("Stopped:", explain_convergence(view, unit)),
+  now <- outlook(state)
+  now$evidence <- words$evidence
+  switch(now$reason,
+    continue = paste("Going on:", explain_continuing(state, now, unit)),
+    converged = paste("Stopped:", explain_convergence(now, unit)),
     waiting = "Waiting: nothing more pays until the pending results arrive.",
     budget = paste(
       "Stopped: the budget does not cover another",
-      if (isTRUE(view$margin > 0) && !is.null(state$terms$lambda)) {
+      if (isTRUE(now$margin > 0) && !is.null(state$terms$lambda)) {
         paste0(unit, " that is worth its cost; a larger one would.")
       } else {
         paste0(unit, ".")
@@ -174,22 +174,22 @@ describe_verdict <- function(state, words) {
   )
 }
 
-explain_continuing <- function(state, view, unit) {
+explain_continuing <- function(state, outlook, unit) {
   if (length(state$lacking) > 0) {
     paste0(
       "the stop cannot be judged, since gi_open() was not given ",
       paste0("`", state$lacking, "`", collapse = " or "), "."
     )
-  } else if (is.na(view$best) && isTRUE(view$margin == Inf)) {
+  } else if (is.na(outlook$best) && isTRUE(outlook$margin == Inf)) {
     "nothing is in hand yet."
-  } else if (is.na(view$margin) || is.na(view$best)) {
+  } else if (is.na(outlook$margin) || is.na(outlook$best)) {
     "too little is known yet to weigh a try against its cost."
   } else if (is.null(state$terms$lambda)) {
     "some of the budget is left."
-  } else if (view$margin > 0) {
+  } else if (outlook$margin > 0) {
     paste(
       "another", unit, "is expected to repay its cost.",
-      view$evidence %||% compare_index(view)
+      outlook$evidence %||% compare_index(outlook)
     )
   } else {
     paste(
@@ -199,13 +199,13 @@ explain_continuing <- function(state, view, unit) {
   }
 }
 
-explain_convergence <- function(view, unit) {
-  if (!isTRUE(view$margin <= 0)) {
+explain_convergence <- function(outlook, unit) {
+  if (!isTRUE(outlook$margin <= 0)) {
     return("the stopping rule fired.")
   }
   paste(
     "no further", unit, "is expected to repay its cost.",
-    view$evidence %||% compare_index(view)
+    outlook$evidence %||% compare_index(outlook)
   )
 }
 

@@ -33,11 +33,11 @@
 #' @export
 gi_status <- function(x) {
   state <- state_of(x)
-  view <- outlook(state)
+  now <- outlook(state)
   new_frame(list(
-    stop = view$reason != "continue", reason = view$reason, best = view$best,
-    index = view$index, margin = view$margin, spent = state$spent,
-    lambda = view$lambda, done = state$done, pending = length(state$pending),
+    stop = now$reason != "continue", reason = now$reason, best = now$best,
+    index = now$index, margin = now$margin, spent = state$spent,
+    lambda = now$lambda, done = state$done, pending = length(state$pending),
     failed = state$failed
   ))
 }

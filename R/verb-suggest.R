@@ -46,8 +46,8 @@ gi_suggest <- function(x, n = 1) {
 suggest_rows <- function(x, state, n, heed_stop = FALSE) {
   rows <- NULL
   make <- function() {
-    view <- outlook(state)
-    offer <- if (!heed_stop || view$reason == "continue") {
+    now <- outlook(state)
+    offer <- if (!heed_stop || now$reason == "continue") {
       propose(state, n)
     }
     trial <- state$trials + seq_along(offer$group)
@@ -58,7 +58,7 @@ suggest_rows <- function(x, state, n, heed_stop = FALSE) {
       list(
         type = "suggest", trial = trial, suggestion = suggestion, ids = ids,
         expected = offer$expected, phase = offer$phase, worth = offer$worth,
-        index = offer$index, top_index = view$index, top_value = view$best,
+        index = offer$index, top_index = now$index, top_value = now$best,
         memo = offer$memo
       )
     }
