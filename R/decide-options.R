@@ -111,7 +111,7 @@ options_field.default <- function(options) {
   c(options_forecast(options), list(sure = options$held$mean))
 }
 
-# A study's points: one try reveals them, so their index has a closed form -----
+# Options that one try reveals: their index has a closed form ------------------
 
 #' @export
 options_top.default <- function(options, lambda, lead = NULL,
@@ -135,7 +135,7 @@ options_top_at.default <- function(options, aim) {
 
 # Until some cost is known, points can be ranked but not priced.
 #' @export
-options_take.default <- function(options, found) {
+options_take.study_problem <- function(options, found) {
   point <- found$point
   index <- found[["index"]] %||%
     forecast_index(forecast_points(options, point$unit, point$ids), options)

@@ -1,6 +1,7 @@
 # The runs that could go on and the configurations that could start, and their
 # indices. A `field` of them is a list of
 #   points, number, reached  which they are; a new one has reached stage 0
+#   run                      its place among the runs, or NA for a new one
 #   cost                     of the next stage
 #   legs                     the expected cost of each leg left, a row each
 #   mean, sd                 the walk of the final value, on the scale

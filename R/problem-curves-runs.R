@@ -192,7 +192,8 @@ curves_model <- function(state) {
   })
 }
 
-curves_risk <- function(state, runs = curve_runs(state)) {
+curves_risk <- function(state) {
+  runs <- curve_runs(state)
   tried <- runs$failed | runs$reached > 0
   risk_model(state, take_points(runs$points, tried)$unit, !runs$failed[tried])
 }

@@ -66,19 +66,16 @@ describe_choice <- function(belief) {
     return(NULL)
   }
   arms <- arms[order(-belief$merit[arms])]
-  unfinished <- any(belief$count[arms] < belief$end[arms])
+  count <- belief$count[arms]
   c(
     if (problem$top > 1) {
       paste0("The top arms: ", list_values(belief$roster$arms[arms], 10), ".")
     },
     if (!is.null(problem$within)) describe_bargain(belief, arms),
-    if (unfinished) {
+    if (any(count < belief$end[arms])) {
       paste0(
         if (problem$top > 1) "Each has" else "It has", " been scored on ",
-        paste(
-          format_count(unique(range(belief$count[arms]))),
-          collapse = " to "
-        ),
+        paste(format_count(unique(range(count))), collapse = " to "),
         " of the items",
         if (!problem$exact) "; `exact = TRUE` would score it on all", "."
       )
@@ -151,7 +148,7 @@ describe_learned_prior <- function(belief) {
   share <- variance_shares(belief$model)
   names <- ifelse(names(share) == ".price", "price", format_value(names(share)))
   names[1] <- "each arm alone"
-  shown <- order(-share)[seq_len(min(length(share), 6))]
+  shown <- first_of(order(-share), 6)
   paste0(
     "Prior: learned from the arms, within the range of the scores.",
     if (length(share) > 1 && sum(belief$count > 0) > 1) {
