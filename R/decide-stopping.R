@@ -18,14 +18,13 @@ is_warm <- function(rule, state) {
 
 # The published race has a margin for each of two rules.
 rule_margin <- function(survey, name) {
-  survey$top[["margins"]][[name]] %||% survey$signal$margin
+  survey$top$margins[[name]] %||% survey$signal$margin
 }
 
 #' @export
 stop_check.gi_stop_gittins <- function(rule, survey, memory) {
-  state <- survey$state
-  list(fires = !is.null(state$terms$lambda) && is_warm(rule, state) &&
-    isTRUE(rule_margin(survey, "gittins") <= 0))
+  list(fires = isTRUE(rule_margin(survey, "gittins") <= 0) &&
+    !is.null(survey$state$terms$lambda) && is_warm(rule, survey$state))
 }
 
 #' @export

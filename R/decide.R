@@ -31,7 +31,8 @@ survey_options <- function(options) {
     margin = top$margin %||% NA_real_,
     lambda = lambda %||% top$lambda %||% NA_real_
   )
-  stuck <- identical(options$reason, "budget") || isTRUE(top$stuck)
+  stuck <- !is.null(options$unbounded) &&
+    (identical(options$reason, "budget") || isTRUE(top$stuck))
   if (stuck) past_budget(options) else options
 }
 
@@ -173,7 +174,8 @@ propose <- function(state, n) {
   }
   if (length(picks) > 0) {
     offer <- if (n == 1) pick_rows(pick, 1L, view) else join_picks(picks, view)
-    c(offer, list(memo = next_memo(view, picks, decision$memory)))
+    offer$memo <- next_memo(view, picks, decision$memory)
+    offer
   }
 }
 
@@ -184,7 +186,7 @@ choose_pick <- function(survey) {
   }
   level <- survey$top$level
   # Where margins stop at zero, a lower lambda tells which comes nearest to pay.
-  if (is.null(level) && isTRUE(survey$ladder$floored) && pick$margin <= 0) {
+  if (is.null(level) && !is.null(survey$ladder$floored) && pick$margin <= 0) {
     deeper <- descend(survey, survey$top$lambda, max(ladder_level(survey), 1))
     pick[c("ids", "cost")] <- deeper$pick[c("ids", "cost")]
     level <- deeper$level
@@ -193,7 +195,7 @@ choose_pick <- function(survey) {
   if (!inherits(rule, "gi_acq_pbgi") && !isTRUE(survey$baseline)) {
     pick <- options_take(survey, find_best(rule, survey))
   }
-  c(pick, list(lambda = survey$top$lambda, level = level))
+  c(pick, lambda = survey$top$lambda, level = level)
 }
 
 view_after <- function(view, pick, survey) {

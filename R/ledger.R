@@ -126,10 +126,8 @@ set_states <- function(state, trial, to) {
 }
 
 set_results <- function(state, event) {
-  set_columns(
-    state$ledger, event$trial,
-    event[c("value", "se", "cost", "reported", "message", "time")]
-  )
+  columns <- c("value", "se", "cost", "reported", "message", "time")
+  set_columns(state$ledger, event$trial, event[columns], columns)
   set_states(state, event$trial, c("done", "failed")[is.na(event$value) + 1L])
 }
 

@@ -22,7 +22,7 @@ update_arms.independent_race <- function(belief, state, arms) {
     belief$recommends <- watches_recommendation(problem)
     belief$prior_sd <- stats::median(belief$roster$sd)
   }
-  if (is.null(belief$given_lambda)) {
+  if (is.null(belief$given_lambda) && (belief$learned || belief$version == 0)) {
     whole <- independent_ladder$arms * belief$items * belief$usual_price
     start <- belief$prior_sd / max(state$terms$budget, whole)
     belief$ladder <- c(independent_ladder, start = start)

@@ -7,15 +7,11 @@
 update_arms.pooled_race <- function(belief, state, arms) {
   arms <- distinct(c(arms, fold_scores(state, belief)))
   rate_arms.pooled_race(belief, arms)
-  budget <- state$terms$budget
   belief$first_look <- batch <- belief$problem$batch
   if (is.null(belief$given_lambda)) {
-    each <- budget / belief$usual_price / length(belief$price)
+    each <- state$terms$budget / belief$usual_price / length(belief$price)
     belief$first_look <- max(min(floor(each / look_parts$first), batch), 1)
   }
-  worth <- pooled_ladder$worth * belief$model$width
-  start <- max(worth / budget, 1e-250)
-  belief$ladder <- c(pooled_ladder, start = start, floored = TRUE)
 }
 
 #' @export
@@ -31,7 +27,7 @@ fold_scores <- function(state, belief) {
   new <- if (!is.null(belief$model)) arrivals(state, belief$version)
   total <- c(sum(belief$count), state$corrections)
   if (is.null(new) || any(belief$folded + c(length(new$trial), 0) != total)) {
-    start_pooled_model(belief)
+    start_pooled_model(belief, state$terms$budget)
     new <- arrivals(state, 0L)
     first <- order(new$trial)
     cell <- state$ids[["1"]] * (most_items + 1) + state$ids[["2"]]
@@ -47,7 +43,7 @@ fold_scores <- function(state, belief) {
   )
 }
 
-start_pooled_model <- function(belief) {
+start_pooled_model <- function(belief, budget) {
   problem <- belief$problem
   prior <- belief$roster
   prior$mean <- belief$prior_mean
@@ -56,6 +52,8 @@ start_pooled_model <- function(belief) {
     prior, problem$sign * problem$range, belief$items,
     problem$target == "finite", if (!problem$learns_noise) problem$noise
   )
+  start <- max(pooled_ladder$worth * belief$model$width / budget, 1e-250)
+  belief$ladder <- c(pooled_ladder, start = start, floored = TRUE)
   belief$rated <- double(length(prior$mean))
   belief$clock <- belief$clock %||% 0
 }

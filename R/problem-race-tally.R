@@ -34,16 +34,14 @@ arm_bonuses <- function(belief, arms, lambda, more = 0) {
 race_belief <- function(state) {
   cache <- state$cache
   belief <- cache$belief
-  if (!is.null(belief) && belief$version == state$version &&
-    length(belief$stale) == 0 && identical(belief$basis[[1]], state$terms)) {
+  basis <- list(state$terms, length(state$amendments), state$moves)
+  if (!identical(belief$basis, basis)) {
+    belief <- new_race_belief(state, basis)
+  } else if (belief$version == state$version && length(belief$stale) == 0) {
     return(belief)
   }
   # If this is interrupted, the next call starts afresh.
   cache$belief <- NULL
-  basis <- list(state$terms, length(state$amendments), state$moves)
-  if (!identical(belief$basis, basis)) {
-    belief <- new_race_belief(state, basis)
-  }
   catch_up(state, belief)
   cache$belief <- belief
   belief

@@ -84,9 +84,11 @@ offer_batch <- function(view, arms, size = view$belief$problem$batch) {
   }
 }
 
-# A race asks a user's own stopping rule only once a step.
+# Should the stop be judged on the affordable arms too? Only a lambda can make a
+# difference, and a race asks a user's own rule only once a step.
 asks_twice <- function(belief) {
-  !inherits(belief$problem$stopping, "gi_stop_custom")
+  !is.null(belief$given_lambda) &&
+    !inherits(belief$problem$stopping, "gi_stop_custom")
 }
 
 # Of what all an arm's unseen items would reveal, the share of the variance that

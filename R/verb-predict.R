@@ -1,7 +1,7 @@
 #' What a study believes
 #'
 #' `predict()` gives the study's view of any points, leaving pending trials
-#' aside. `gi_model()` gives its Gaussian process for the outcome. Both need two
+#' aside. `gi_model()` gives its model of the outcome. Both need two
 #' different results, and neither changes the study.
 #'
 #' @param object,study A study from [gi_study()].
@@ -16,7 +16,7 @@
 #'   the study now uses, and is `NA` when it uses none.
 #'
 #'   `gi_model()` returns a [gi_gp()], whose variance includes the `caution` of
-#'   [gi_surrogate()].
+#'   [gi_surrogate()]; or, under [surrogate_custom()], what its `fit` returned.
 #' @examples
 #' space <- gi_space(x = gi_real(-5, 5))
 #' study <- gi_optimize(function(p) sin(p$x), space, "maximize", lambda = 0.01)

@@ -27,11 +27,11 @@ as its mean and its index. With no \code{lambda}, the index is at the one that
 the study now uses, and is \code{NA} when it uses none.
 
 \code{gi_model()} returns a \code{\link[=gi_gp]{gi_gp()}}, whose variance includes the \code{caution} of
-\code{\link[=gi_surrogate]{gi_surrogate()}}.
+\code{\link[=gi_surrogate]{gi_surrogate()}}; or, under \code{\link[=surrogate_custom]{surrogate_custom()}}, what its \code{fit} returned.
 }
 \description{
 \code{predict()} gives the study's view of any points, leaving pending trials
-aside. \code{gi_model()} gives its Gaussian process for the outcome. Both need two
+aside. \code{gi_model()} gives its model of the outcome. Both need two
 different results, and neither changes the study.
 }
 \examples{

@@ -22,6 +22,16 @@
 /* Difficulties are estimated, so this share of their variance is taken to stay
  * in a score. */
 #define UNEXPLAINED 0.2
+/* An index changes slowly with the length of a look, so a few lengths do. */
+#define LOOK_GROWTH 4.0
+/* The gains that set an index lie about this many sd past it. */
+#define PAST_INDEX 0.4
+/* Beyond this probit Phi is so flat that a score would seem to tell nothing. */
+#define FLAT_PROBIT 2.5
+/* A graded score that is next to impossible must not throw the fit, so its
+ * surprise is held to the larger of these. */
+#define SURPRISE_PROBIT 3.0
+#define SURPRISE_SDS 5.0
 /* A long look can be broken off, so only this share of it is charged for. */
 #define CHARGED 0.3
 /* A winner is apt to be an outlier, so an index takes the prior's variance to

@@ -93,8 +93,7 @@ static void visit_cell(const gi_race *race, gi_race_cell *cell) {
   double whole = f.variance / (f.slope * f.slope);
   double surprise = f.miss / f.slope;
   if (is_graded(race, &race->arm[cell->arm])) {
-    /* A score that is next to impossible is not allowed to throw the fit. */
-    const double farthest = fmax(3.0, 5.0 * sqrt(whole));
+    const double farthest = fmax(SURPRISE_PROBIT, SURPRISE_SDS * sqrt(whole));
     surprise = clamp(surprise, -farthest, farthest);
   } else {
     const double rate = surprise / whole;

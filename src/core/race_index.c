@@ -21,7 +21,7 @@ static double score_noise(const gi_race *race, const gi_race_arm *arm,
 
 static double probit_noise(const gi_race *race, const gi_race_arm *arm,
                            double z) {
-  const double held = fmax(fmin(z, 2.5), -2.5);
+  const double held = fmax(fmin(z, FLAT_PROBIT), -FLAT_PROBIT);
   const double slope = gi_normal_pdf(held);
   return score_noise(race, arm, held) / (slope * slope);
 }
@@ -83,7 +83,7 @@ static double walk_sd(const walk *w, double pending, double count) {
  * so the index and the price of the look depend on each other. */
 static double step_to_index(const gi_index_table *table, const walk *w,
                             double sd, double cost, double reach) {
-  const double at = fmax(fmin(w->start + reach + 0.4 * sd, 8.0), -8.0);
+  const double at = fmax(fmin(w->start + reach + PAST_INDEX * sd, 8.0), -8.0);
   const double charge = fmin(cost / gi_normal_pdf(at), 1e100);
   gi_slopes slopes;
   const double index = gi_gaussian_index(table, 0.0, sd, charge, &slopes);
@@ -109,7 +109,7 @@ double gi_race_reach(const gi_index_table *table, const gi_race *race, int i,
     double best = 0.0;
     double size = 0.0;
     while (size < offer.left) {
-      size = fmin(fmax(4.0 * size, first), offer.left);
+      size = fmin(fmax(LOOK_GROWTH * size, first), offer.left);
       const double sd = walk_sd(&w, offer.pending, size);
       const double charge = cost * (first + CHARGED * (size - first));
       best = fmax(best, step_to_index(table, &w, sd, charge, reach));
