@@ -15,8 +15,8 @@
 #' @param name A string: the study's name. It may be `NULL` if the store holds
 #'   one study.
 #' @param ... The study's own functions, if it has any, by name: `cost` (the
-#'   latest), `constraint`, `acquisition` and `stopping`. For the last two, give
-#'   the function or the rule that holds it.
+#'   latest), `constraint`, `acquisition`, `stopping` and `surrogate`. For the
+#'   last three, give the object that holds them, or a rule's function.
 #' @return `gi_open()` returns a study. `gi_studies()` returns a data frame with
 #'   a row for each: its `name`, its `kind` (`"study"`, `"race"`, `"boxes"` or
 #'   `"curves"`), its `version` (see [gi_version()]), and the times when it was

@@ -17,8 +17,8 @@ RPostgres.}
 one study.}
 
 \item{...}{The study's own functions, if it has any, by name: \code{cost} (the
-latest), \code{constraint}, \code{acquisition} and \code{stopping}. For the last two, give
-the function or the rule that holds it.}
+latest), \code{constraint}, \code{acquisition}, \code{stopping} and \code{surrogate}. For the
+last three, give the object that holds them, or a rule's function.}
 }
 \value{
 \code{gi_open()} returns a study. \code{gi_studies()} returns a data frame with
