@@ -1,6 +1,6 @@
 # A guard is a process beside an evaluation, which ends it once nobody waits for
 # its result. Otherwise it would go on being paid for, while another run took
-# its trial over. This runs on workers: see worker_code().
+# its trial over. This runs on workers: see `worker_code`.
 
 # Seconds between a guard's looks, and so the longest that an orphan lives.
 guard_interval <- 0.1
@@ -31,13 +31,16 @@ guard_process <- function(pid, keepers, is_unwanted,
 # Guards the worker's fork `pid` from a second fork, which ends when that does.
 guard_fork <- function(pid, run) {
   keepers <- c(Sys.getpid(), if (is_local_run(run)) run$pid)
+  in_detached_fork(
+    guard_process(pid, keepers, function() file.exists(run$abandoned))
+  )
+}
+
+# A detached fork signs off through its parent's pipe, so the run would take a
+# worker that is itself a fork for lost.
+in_detached_fork <- function(code) {
   getExportedValue("parallel", "mcparallel")(
-    tryCatch(
-      guard_process(pid, keepers, function() file.exists(run$abandoned)),
-      # A detached fork signs off through its parent's pipe, so the run would
-      # take a worker that is itself a fork for lost.
-      finally = tools::pskill(Sys.getpid(), tools::SIGKILL)
-    ),
+    tryCatch(code, finally = tools::pskill(Sys.getpid(), tools::SIGKILL)),
     mc.set.seed = FALSE, detached = TRUE
   )
 }
@@ -55,17 +58,9 @@ guard_worker <- function(task, orders) {
     return()
   }
   deadline <- clock() + task$timeout + guard_grace
-  saveRDS(
-    as.call(list(follow_orders, orders, Sys.getpid(), keepers, deadline)),
-    orders
-  )
-  system2(
-    file.path(R.home("bin"), "Rscript"),
-    c(
-      "--vanilla", "--default-packages=NULL",
-      "-e", shQuote("eval(readRDS(commandArgs(TRUE)))"), shQuote(orders)
-    ),
-    stdout = FALSE, stderr = FALSE, wait = FALSE
+  start_session(
+    list(follow_orders, orders, Sys.getpid(), keepers, deadline), orders,
+    c("--vanilla", "--default-packages=NULL")
   )
 }
 

@@ -1,127 +1,80 @@
-# gi_run()'s dealings with the future package. A `pool` works under the user's
-# plan, or else under its `own`, on a `cluster` that lasts for the call.
-# Its `run` tells guards who waits for the results, until the file `abandoned`
-# appears.
+# The workers of one call to gi_run(): the user's future plan, or else local R
+# sessions. A `pool` has the `task` that they all get, and its `jobs`. The
+# task's `run` tells workers who waits for results, until the file `abandoned`
+# appears. The pool's `kind` is a list of the functions in which the two differ:
+#   has_room(pool)           is a worker free?
+#   launch(pool, order)      starts on an order's `rows`, and gives a `ticket`
+#   pause(pool, waited)      sleeps, after `waited` seconds with no news
+#   poll(pool, job)          its report, or NULL; an error if the worker is lost
+#   is_started(job)          is it sure that the job is in no queue?
+#   cancel(pool, job)        ends a job, whose worker is then taken for lost
+#   close(pool)              lets the workers go
 
 new_pool <- function(fn, workers, timeout, stored) {
-  needs <- worker_needs(fn)
   option <- "gittinsopt.fork"
-  new_env(
-    size = workers, timeout = timeout, jobs = list(), lost = 0,
-    fork = check_flag(getOption(option, TRUE), option),
-    own = inherits(future::plan(), "sequential"), plan = future::plan("list"),
-    fn = fn, globals = needs$globals, packages = needs$packages,
-    code = worker_code(), run = c(
+  fork <- check_flag(getOption(option, TRUE), option)
+  needs <- worker_needs(fn)
+  jit <- compiler::enableJIT(-1)
+  # Once, since each evaluation starts from the functions as they were sent.
+  compiled <- function(value) {
+    if (jit == 0 || !is_users_function(value)) {
+      return(value)
+    }
+    tryCatch(compiler::cmpfun(value), error = function(failure) value)
+  }
+  task <- list(
+    fn = compiled(fn), globals = lapply(needs$globals, compiled),
+    packages = needs$packages, code = worker_code, jit = jit,
+    timeout = timeout, fork = fork && .Platform$OS.type == "unix",
+    run = c(
       this_process(),
+      start = process_start(Sys.getpid()),
       stored = stored, folder = tempdir(), abandoned = tempfile("abandoned")
     )
   )
-}
-
-start_cluster <- function(pool) {
-  # Evaluations often wait on something other than this machine's cores.
-  rlang::local_options(parallelly.maxWorkers.localhost = c(Inf, Inf))
-  pool$cluster <- parallelly::makeClusterPSOCK(
-    pool$size,
-    rscript_libs = .libPaths()
-  )
-  pool$pids <- unlist(parallel::clusterCall(pool$cluster, Sys.getpid))
-  future::plan(future::cluster, workers = pool$cluster)
+  kind <- if (has_plan()) plan_pool() else session_pool()
+  new_env(kind = kind, size = workers, task = task, jobs = list())
 }
 
 close_pool <- function(pool) {
   if (length(pool$jobs) > 0) {
-    file.create(pool$run$abandoned, showWarnings = FALSE)
+    file.create(pool$task$run$abandoned, showWarnings = FALSE)
   }
-  lapply(pool$jobs, function(job) cancel_future(job$future))
-  if (is.null(pool$cluster)) {
-    return()
-  }
-  if (length(pool$jobs) > 0 || pool$lost > 0) {
-    end_processes(pool$pids)
-  }
-  try(future::plan(pool$plan), silent = TRUE)
-  for (k in seq_along(pool$cluster)) {
-    stopped <- try(parallel::stopCluster(pool$cluster[k]), silent = TRUE)
-    if (inherits(stopped, "try-error")) {
-      try(close(pool$cluster[[k]]$con), silent = TRUE)
-    }
-  }
-  pool$cluster <- NULL
-}
-
-# Only later releases of future can.
-cancel_future <- function(future) {
-  try(getExportedValue("future", "cancel")(future), silent = TRUE)
+  lapply(pool$jobs, function(job) pool$kind$cancel(pool, job))
+  pool$kind$close(pool)
 }
 
 has_room <- function(pool) {
   running <- length(pool$jobs)
-  if (running == 0) {
-    return(TRUE)
-  }
-  # Once half are gone, the rest finish, so that all can be started anew.
-  depleted <- pool$own && pool$lost >= pool$size / 2
-  running < pool$size && !depleted && future::nbrOfFreeWorkers() > 0
+  running == 0 || (running < pool$size && pool$kind$has_room(pool))
 }
 
-# Earlier releases of future do not replace a worker that has died.
-renew_workers <- function(pool) {
-  if (pool$own) {
-    close_pool(pool)
-    start_cluster(pool)
-  } else if (future::nbrOfFreeWorkers() == 0) {
-    future::plan(future::sequential)
-    future::plan(pool$plan)
-  }
-  pool$lost <- 0
-}
-
-# All travels inside the `task`, since future strips the environment from a
-# function that it is given as a global.
 launch_job <- function(pool, rows, seed) {
-  task <- mget(c("fn", "globals", "timeout", "fork", "code", "run"), pool)
-  task$rows <- rows
-  future <- withCallingHandlers(
-    {
-      idle <- length(pool$jobs) == 0
-      if (idle && (pool$lost > 0 || (pool$own && is.null(pool$cluster)))) {
-        renew_workers(pool)
-      }
-      future::future(
-        quote(gittinsopt_task$code$supervise(gittinsopt_task)),
-        substitute = FALSE, envir = globalenv(), seed = as.integer(seed),
-        globals = list(gittinsopt_task = task), packages = pool$packages
-      )
-    },
+  ticket <- withCallingHandlers(
+    pool$kind$launch(pool, list(rows = rows, seed = as.integer(seed))),
     error = function(cause) {
       abort("workers", c(
         "No worker could be started for trial {list_values(rows$.trial)}.",
-        i = "It is still pending. Check {.fn future::plan}, and run again."
+        i = "It is still pending, and the next {.fn gi_run} begins with it."
       ), parent = cause)
     }
   )
-  job <- list(rows = rows, future = future, started = clock())
+  job <- list(rows = rows, ticket = ticket, started = clock())
   pool$jobs <- c(pool$jobs, list(job))
 }
 
 # The worker's report, or one on its behalf; NULL while it is at work.
 poll_job <- function(pool, job) {
-  rlang::local_options(future.resolved.timeout = 0)
   lost <- function(why) {
-    pool$lost <- pool$lost + 1
+    pool$kind$cancel(pool, job)
     list(error = why, seconds = clock() - job$started)
   }
   tryCatch(
-    if (future::resolved(job$future)) {
-      future::value(job$future)
-    } else if (is_overdue(pool, job)) {
-      cancel_future(job$future)
-      lost(timed_out(pool$timeout))
-    },
+    pool$kind$poll(pool, job) %||%
+      if (is_overdue(pool, job)) lost(timed_out(pool$task$timeout)),
     error = function(failure) {
       lost(if (is_overdue(pool, job, grace = 0)) {
-        timed_out(pool$timeout)
+        timed_out(pool$task$timeout)
       } else {
         paste("The worker was lost.", conditionMessage(failure))
       })
@@ -132,11 +85,9 @@ poll_job <- function(pool, job) {
 # A worker keeps its own time, unless its machine has gone silent. These are the
 # seconds to wait for that.
 silence_allowed <- function(pool) {
-  if (pool$fork && .Platform$OS.type == "unix") 60 else guard_grace + 3
+  if (pool$task$fork) 60 else guard_grace + 3
 }
 
-# A scheduler's job may be in the queue still, so that is left to the scheduler.
 is_overdue <- function(pool, job, grace = silence_allowed(pool)) {
-  inherits(job$future, c("ClusterFuture", "MulticoreFuture")) &&
-    clock() - job$started > pool$timeout + grace
+  clock() - job$started > pool$task$timeout + grace && pool$kind$is_started(job)
 }

@@ -66,6 +66,7 @@ record_outcome <- function(run, rows, outcome) {
       gittinsopt_error = function(cause) abort_unreadable(result, cause)
     )
   })
+  run$just_wrote <- !is.null(event)
   poke(run, "recorded", length(run$recorded) + 1L, list(event$trial))
   if (!is.null(event) && !is.null(state$terms[["measures"]])) {
     remark_on_measures(state, event$trial, once = TRUE)

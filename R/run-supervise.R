@@ -1,19 +1,6 @@
-# What runs on a worker. It is sent along with each job, and calls only base
+# What runs on a worker. It is sent along with the task, and calls only base
 # packages, so a worker needs no gittinsopt. Its report is a list of the
 # `result` or an `error`, the `seconds`, and the `output` and `conditions`.
-
-worker_code <- function() {
-  code <- new_env(guard_interval = guard_interval, guard_grace = guard_grace)
-  for (name in c(
-    "supervise", "report_on", "report_from_worker", "report_from_fork",
-    "end_processes", "timed_out", "clock", "is_local_run", "is_alive",
-    "pid_space", "process_start", "guard_process", "guard_fork", "guard_worker",
-    "follow_orders"
-  )) {
-    code[[name]] <- rlang::set_env(get(name, mode = "function"), code)
-  }
-  code
-}
 
 supervise <- function(task) {
   # The run's own process and its forks share its folder, and its workspace.
@@ -25,7 +12,7 @@ supervise <- function(task) {
     list2env(task$globals, globalenv())
     on.exit(rm(list = added, envir = globalenv()))
   }
-  if (task$fork && .Platform$OS.type == "unix") {
+  if (task$fork) {
     report_from_fork(task$fn, task)
   } else {
     report_from_worker(task$fn, task)
@@ -85,7 +72,11 @@ report_on <- function(fn, rows) {
 report_from_fork <- function(fn, task) {
   started <- clock()
   child <- getExportedValue("parallel", "mcparallel")(
-    report_on(fn, task$rows),
+    {
+      # Forking turns the compiler off, and loops then take ten times as long.
+      compiler::enableJIT(task$jit)
+      report_on(fn, task$rows)
+    },
     mc.set.seed = FALSE
   )
   collect <- function(seconds) {
@@ -112,18 +103,19 @@ report_from_fork <- function(fn, task) {
   )
 }
 
-# With the programs that they started.
-end_processes <- function(pids) {
-  if (.Platform$OS.type == "unix" && nzchar(Sys.which("ps"))) {
-    listed <- system2("ps", c("-A", "-o pid=", "-o ppid="), stdout = TRUE)
-    family <- matrix(scan(text = listed, quiet = TRUE), 2)
-    repeat {
-      children <- setdiff(family[1, family[2, ] %in% pids], pids)
-      if (length(children) == 0) {
-        break
-      }
-      pids <- c(pids, children)
-    }
+# Made as the package is installed, so that it is compiled then, and not again
+# in every fork. Its parts must be in files that sort before this one.
+worker_code <- local({
+  code <- new_env(guard_interval = guard_interval, guard_grace = guard_grace)
+  for (name in c(
+    "clock", "pid_space", "process_start", "is_alive", "is_running",
+    "end_processes", "is_local_run", "guard_process", "guard_fork",
+    "in_detached_fork", "guard_worker", "follow_orders", "letter",
+    "post_letter", "take_letter", "await_letter", "nap", "start_session",
+    "become_workers", "serve_pool", "load_task", "supervise",
+    "report_from_worker", "timed_out", "report_on", "report_from_fork"
+  )) {
+    code[[name]] <- `environment<-`(get(name, mode = "function"), code)
   }
-  tools::pskill(pids, if (is.na(tools::SIGKILL)) 15L else tools::SIGKILL)
-}
+  code
+})

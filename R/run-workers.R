@@ -1,11 +1,14 @@
 # gi_run() with workers: keeps each of them busy, and records results as they
-# come. A `job` is a suggestion's `rows`, its `future`, and when it `started`.
+# come. A `job` is a suggestion's `rows`, its `ticket`, and when it `started`.
 
 most_workers <- 1000
 
 run_on_workers <- function(run, fn, workers, timeout) {
-  check_installed("future", "to evaluate on workers")
-  pool <- new_pool(fn, workers, timeout, stored = !is.null(run$state$link))
+  check_installed("globals", "to evaluate on workers")
+  pool <- new_pool(
+    fn, min(workers, run$left), timeout,
+    stored = !is.null(run$state$link)
+  )
   on.exit({
     # An interrupt may have reached the workers too: no failure of theirs.
     try(collect_jobs(run, pool, failures = FALSE), silent = TRUE)
@@ -57,8 +60,11 @@ fill_workers <- function(run, pool) {
 
 await_jobs <- function(run, pool) {
   began <- clock()
-  while (!collect_jobs(run, pool)) {
-    Sys.sleep(min(0.005 + (clock() - began) / 100, 1))
+  repeat {
+    pool$kind$pause(pool, clock() - began)
+    if (collect_jobs(run, pool)) {
+      break
+    }
   }
   holding_errors(pool, show_progress(run$bar, run$state))
 }

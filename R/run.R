@@ -10,14 +10,14 @@
 #' what was returned.
 #'
 #' @section Workers:
-#' With `workers`, suggestions are evaluated in the background through the
-#' future package, and a worker that finishes gets its next one at once. They
-#' run under your [future::plan()], so on local cores, SSH hosts or a scheduler.
-#' If you have set none, local R sessions are started for this call. The objects
-#' and packages that `fn` names go with it, as do the S3 methods in your
-#' workspace; your [options()] do not. Its random numbers follow from the
-#' study's seed and the suggestion. Suggestions depend on the order in which
-#' results arrive, so such a run cannot be repeated exactly.
+#' With `workers`, suggestions are evaluated in the background, and a worker
+#' that finishes gets its next one at once. Workers are local R sessions that
+#' last for this call, or else those of your [future::plan()], such as SSH hosts
+#' or a scheduler's jobs. The objects and packages that `fn` names go with it,
+#' as do the S3 methods in your workspace; your [options()] do not. Finding them
+#' needs the globals package. The random numbers in `fn` follow from the study's
+#' seed and the suggestion. Suggestions depend on the order in which results
+#' arrive, so such a run cannot be repeated exactly.
 #'
 #' A crash or a time-out fails that suggestion, and the run goes on. To that
 #' end, a worker on Linux or macOS forks for each evaluation, so `fn` keeps
@@ -73,6 +73,7 @@ gi_run <- function(x, fn, ..., max_trials = Inf, workers = NULL, timeout = Inf,
   }
   run <- new_env(
     x = x, state = state, reports_cost = FALSE, recorded = list(),
+    just_wrote = FALSE,
     left = check_count(max_trials, "max_trials", 0, infinite = TRUE),
     wait = check_number(wait, "wait", 0, infinite = TRUE),
     bar = if (check_flag(progress, "progress")) start_progress(state)
@@ -118,7 +119,10 @@ next_rows <- function(run, busy = integer()) {
 
 choose_rows <- function(run, busy) {
   x <- run$x
-  state <- if (is.null(run$state$link)) run$state else state_of(x)
+  # Writing a result has just read the store's news.
+  current <- is.null(run$state$link) || run$just_wrote
+  run$just_wrote <- FALSE
+  state <- if (current) run$state else state_of(x)
   if (length(state$pending) > 0) {
     idle <- setdiff(state$ledger$suggestion[state$pending], busy)
     if (length(idle) > 0 && !is.null(state$link)) {

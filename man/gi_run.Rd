@@ -59,14 +59,14 @@ what was returned.
 }
 \section{Workers}{
 
-With \code{workers}, suggestions are evaluated in the background through the
-future package, and a worker that finishes gets its next one at once. They
-run under your \code{\link[future:plan]{future::plan()}}, so on local cores, SSH hosts or a scheduler.
-If you have set none, local R sessions are started for this call. The objects
-and packages that \code{fn} names go with it, as do the S3 methods in your
-workspace; your \code{\link[=options]{options()}} do not. Its random numbers follow from the
-study's seed and the suggestion. Suggestions depend on the order in which
-results arrive, so such a run cannot be repeated exactly.
+With \code{workers}, suggestions are evaluated in the background, and a worker
+that finishes gets its next one at once. Workers are local R sessions that
+last for this call, or else those of your \code{\link[future:plan]{future::plan()}}, such as SSH hosts
+or a scheduler's jobs. The objects and packages that \code{fn} names go with it,
+as do the S3 methods in your workspace; your \code{\link[=options]{options()}} do not. Finding them
+needs the globals package. The random numbers in \code{fn} follow from the study's
+seed and the suggestion. Suggestions depend on the order in which results
+arrive, so such a run cannot be repeated exactly.
 
 A crash or a time-out fails that suggestion, and the run goes on. To that
 end, a worker on Linux or macOS forks for each evaluation, so \code{fn} keeps

@@ -86,6 +86,5 @@ test_that("a worker computes what this process does, under any plan", {
   # With one worker, future evaluates in this process.
   expect_identical(value_under(future::multicore, workers = 1), 260)
   expect_identical(globalenv()$dose, 30)
-  skip_unless_stressing()
   expect_identical(value_under(future::sequential), 260)
 })

@@ -1,6 +1,6 @@
 skip_if_not_installed("future", "1.25.0")
 
-# Forked workers start at once, and new R sessions are left to the slow suite.
+# Forked workers start at once. The slow suite has most tests of R sessions.
 local_forked_workers <- function(env = parent.frame()) {
   skip_without_forks()
   skip_if_not(future::supportsMulticore())
@@ -111,7 +111,7 @@ test_that("an evaluation ends with a run that is killed", {
 
 test_that("a guard that ends first does not cost a worker its report", {
   skip_without_forks()
-  run <- new_pool(identity, 1, Inf, FALSE)$run
+  run <- new_pool(identity, 1, Inf, FALSE)$task$run
   worker <- start_fork({
     evaluation <- start_fork(1)
     parallel::mccollect(evaluation)
@@ -172,6 +172,38 @@ test_that("random numbers follow the seed, and the caller's are untouched", {
   expect_identical(draws(1, 1), first)
   expect_identical(anyDuplicated(c(first, draws(2, 2))), 0L)
   expect_identical(.Random.seed, before)
+  future::plan(future::sequential)
+  expect_identical(draws(1, 2), first)
+})
+
+test_that("a fork compiles loops as this process would", {
+  local_forked_workers()
+  before <- compiler::enableJIT(2)
+  withr::defer(compiler::enableJIT(before))
+  objective <- standalone(function(p) compiler::enableJIT(-1))
+  study <- gi_run(plain_study(budget = 1), objective, workers = 1)
+  expect_identical(gi_trials(study)$.value, 2)
+})
+
+test_that("each R session has its own temporary folder, until the call ends", {
+  skip_without_forks()
+  objective <- standalone(function(p) {
+    list(value = as.double(dir.exists(tempdir())), message = tempdir())
+  })
+  trials <- gi_trials(gi_run(plain_study(budget = 3), objective, workers = 3))
+  expect_identical(trials$.value, c(1, 1, 1))
+  expect_length(setdiff(trials$.message, tempdir()), 3)
+  wait_until(function() !any(dir.exists(trials$.message)), 30)
+})
+
+test_that("a package that workers cannot load ends the run, at no cost", {
+  skip_without_forks()
+  attach(list(absent_function = identity), name = "package:absent")
+  withr::defer(detach("package:absent"))
+  study <- plain_study()
+  objective <- standalone(function(p) absent_function(1))
+  expect_refused(gi_run(study, objective, workers = 2), "absent", "workers")
+  expect_identical(gi_trials(study)$.state, "pending")
 })
 
 test_that("a worker's output, warnings and timing reach the caller", {
@@ -217,8 +249,9 @@ test_that("with no plan, R sessions last for the call, and get fn's globals", {
   skip_unless_stressing()
   assign("gittinsopt_test_shift", 10, globalenv())
   withr::defer(rm("gittinsopt_test_shift", envir = globalenv()))
-  objective <- standalone(function(p) {
-    list(value = p$x + gittinsopt_test_shift, cost = Sys.getpid())
+  objective <- standalone(calls = 0, function(p) {
+    calls <<- calls + 1
+    list(value = calls * p$x + gittinsopt_test_shift, cost = Sys.getpid())
   })
   withr::local_options(gittinsopt.fork = FALSE)
   study <- plain_study(budget = 1e12)
@@ -235,6 +268,24 @@ test_that("R sessions survive failures, with a fork or without", {
   expect_survives_failures("crashed")
   withr::local_options(gittinsopt.fork = FALSE)
   expect_survives_failures("worker was lost")
+})
+
+test_that("an R session that dies is replaced, and its evaluation ends", {
+  skip_unless_stressing()
+  file <- withr::local_tempfile()
+  objective <- standalone(file = file, function(p) {
+    if (p$.trial == 1) {
+      writeLines(format(Sys.getpid()), file)
+      system(paste("kill -9 $(ps -o ppid= -p", Sys.getpid(), ")"))
+      Sys.sleep(60)
+    }
+    p$x
+  })
+  study <- plain_study(budget = 3)
+  trials <- gi_trials(quietly(gi_run(study, objective, workers = 1)))
+  expect_identical(trials$.value, replace(trials$x, 1, NA))
+  expect_match(trials$.message[1], "worker was lost")
+  wait_until(function() is.na(process_start(as.integer(readLines(file)))), 20)
 })
 
 test_that("the user's cluster goes on after its workers die", {
