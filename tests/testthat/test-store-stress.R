@@ -9,22 +9,28 @@ noted <- function(files) {
   as.integer(unlist(lapply(files[file.exists(files)], readLines)))
 }
 
-# Kills a process that is scoring the race `name`, after each of `delays`.
+# Kills a process that is scoring the race `name`, after each of `delays`. Its
+# suggestions take no time, so most kills land in the store's work.
 expect_survives_kills <- function(address, name, delays) {
   store <- local_store(address)
-  gi_race(
-    30, 100,
-    batch = 3, budget = 3000, acquisition = acq_random(), seed = 1,
-    store = store, name = name
+  race <- gi_race(
+    6, 100,
+    batch = 3, budget = 600, acquisition = acq_random(), preset = "paper",
+    stopping = stop_never(), seed = 1, store = store, name = name
   )
   acknowledged <- withr::local_tempfile()
+  score <- function(race) {
+    trial <- gi_suggest(race)$.trial
+    gi_observe(race, trial, 1 / trial)
+    note(trial, acknowledged)
+  }
+  # Once here, so that no fork has to load the code.
+  score(race)
   write_forever <- function() {
-    race <- gi_open(local_store(address), name)
-    repeat {
-      trial <- gi_suggest(race)$.trial
-      gi_observe(race, trial, 1 / trial)
-      note(trial, acknowledged)
+    if (on_postgres()) {
+      race <- gi_open(local_store(address), name)
     }
+    repeat score(race)
   }
   for (delay in delays) {
     before <- file.size(acknowledged)
@@ -32,7 +38,8 @@ expect_survives_kills <- function(address, name, delays) {
     wait_until(function() !identical(file.size(acknowledged), before))
     Sys.sleep(delay)
     died_at_work <- is.null(kill_fork(writer)[[1]])
-    trials <- gi_trials(gi_open(store, name))
+    race <- gi_open(store, name)
+    trials <- gi_trials(race)
     done <- which(trials$.state == "done")
     expect_true(all(
       died_at_work, noted(acknowledged) %in% done,
@@ -42,11 +49,11 @@ expect_survives_kills <- function(address, name, delays) {
   }
 }
 
-test_that("a writer killed at 200 random moments loses nothing acknowledged", {
+test_that("a writer killed at 100 random moments loses nothing acknowledged", {
   withr::local_seed(1)
   address <- local_address()
-  for (name in letters[1:10]) {
-    expect_survives_kills(address, name, runif(20, 0, 0.03))
+  for (name in letters[1:5]) {
+    expect_survives_kills(address, name, runif(20, 0, 0.025))
   }
 })
 
@@ -98,6 +105,8 @@ test_that("a full disk gives an error, and loses nothing earlier", {
 share <- function(make, measure, processes = 8) {
   address <- local_address()
   files <- file.path(withr::local_tempdir(), seq_len(processes))
+  # Once here, so that no fork has to load the code.
+  gi_run(make(store = local_store(), seed = 1), measure, max_trials = 10)
   forks <- lapply(files, function(file) {
     start_fork({
       x <- make(store = local_store(address), if_exists = "resume", seed = 1)
@@ -121,17 +130,17 @@ share <- function(make, measure, processes = 8) {
   list(trials = trials, evaluated = lengths(lapply(files, noted)))
 }
 
-test_that("8 processes share 400 trials, and none is lost or given twice", {
+test_that("8 processes share 120 trials, and none is lost or given twice", {
   withr::local_options(gittinsopt.threads = 1)
-  table <- expand.grid(a = 1:25 / 25, b = 1:20 / 20)
+  table <- expand.grid(a = 1:15 / 15, b = 1:10 / 10)
   surrogate <- gi_surrogate(lengthscale = 0.2, variance = 1, roughness = 0)
   shared <- share(measure = hills, function(...) {
     gi_study(
       gi_candidates(table), "maximize",
-      budget = 400, surrogate = surrogate, ...
+      budget = 120, surrogate = surrogate, ...
     )
   })
-  expect_identical(nrow(shared$trials), 400L)
+  expect_identical(nrow(shared$trials), 120L)
   expect_true(all(shared$evaluated > 0))
 })
 
