@@ -38,7 +38,7 @@ distinct <- function(x) {
 }
 
 new_env <- function(...) {
-  list2env(list(...), parent = baseenv())
+  list2env(list(...), parent = baseenv(), hash = TRUE)
 }
 
 # Keeps one value per name in `cache`, until its `key` changes.

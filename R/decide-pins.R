@@ -4,9 +4,6 @@
 # The survey from which to fill a batch of `n`.
 pinned_survey <- function(state, n, fix, same) {
   survey <- current_decision(state)$survey
-  if (length(fix) == 0 && length(same) == 0) {
-    return(survey)
-  }
   if (!inherits(state$problem, "study_problem")) {
     abort("input", c(
       "{.arg fix} and {.arg same} are for {.fn gi_study}.",

@@ -167,7 +167,10 @@ without_guesses <- function(state, outlook) {
 # `phase` and any `size`; and the `memo`, if it has changed.
 propose <- function(state, n, fix = NULL, same = NULL) {
   decision <- current_decision(state)
-  survey <- pinned_survey(state, n, fix, same)
+  survey <- decision$survey
+  if (length(fix) > 0 || length(same) > 0) {
+    survey <- pinned_survey(state, n, fix, same)
+  }
   if (n > 1) {
     # A claim may change what the survey rests on.
     rm("decision", envir = state$cache)

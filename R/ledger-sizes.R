@@ -4,7 +4,7 @@
 most_size <- 1e12
 
 is_sized <- function(state) {
-  !is.null(state$problem[["size"]])
+  !is.null(.subset2(state$problem, "size"))
 }
 
 least_size <- function(state) {

@@ -56,8 +56,9 @@ new_state <- function(problem, terms) {
 }
 
 apply_event <- function(state, event) {
+  type <- event$type
   state$version <- state$version + 1L
-  switch(event$type,
+  switch(type,
     suggest = apply_suggestion(state, event),
     observe = apply_observation(state, event),
     import = apply_import(state, event),
@@ -66,7 +67,7 @@ apply_event <- function(state, event) {
     withdraw = apply_withdrawal(state, event),
     update = apply_update(state, event)
   )
-  if (event$type != "suggest" && event$type != "cancel") {
+  if (type != "suggest" && type != "cancel") {
     state$revision <- state$revision + 1L
   }
   poke(state, "touched", state$version, list(event$trial))
@@ -89,7 +90,8 @@ apply_suggestion <- function(state, event) {
   state$trials <- max(trial)
   state$suggestions <- max(event$suggestion)
   state$pending <- c(state$pending, trial)
-  state$steps <- state$steps + count_steps(state, trial)
+  searching <- event$suggestion[event$phase == "search"]
+  state$steps <- state$steps + length(distinct(searching))
   if (!is.null(event$memo)) {
     state$memo <- event$memo
   }
@@ -117,23 +119,29 @@ with_siblings <- function(state, trial) {
   }
 }
 
+# `to` is one state, or one for each trial. None goes back to being pending.
 set_states <- function(state, trial, to) {
-  ledger <- state$ledger
-  from <- ledger$state[trial]
-  withdrawn <- any(from == "cancelled" | to == "cancelled", na.rm = TRUE)
-  if (withdrawn) {
-    rows <- with_siblings(state, trial)
-    standing <- function() rows[ledger$state[rows] != "cancelled"]
-    before <- count_steps(state, standing())
+  from <- state$ledger$state[trial]
+  if (to[1] == "cancelled" || any(from == "cancelled", na.rm = TRUE)) {
+    state$steps <- state$steps + steps_gained(state, trial, to)
   }
-  poke(ledger, "state", trial, to)
-  if (withdrawn) {
-    state$steps <- state$steps + count_steps(state, standing()) - before
+  poke(state$ledger, "state", trial, to)
+  state$done <- state$done + sum(to == "done")
+  state$failed <- state$failed + sum(to == "failed")
+  if (identical(trial, state$pending)) {
+    state$pending <- integer()
+  } else {
+    state$pending <- state$pending[is.na(match(state$pending, trial))]
+    state$done <- state$done - sum(from == "done", na.rm = TRUE)
+    state$failed <- state$failed - sum(from == "failed", na.rm = TRUE)
   }
-  from <- from[!is.na(from)]
-  state$done <- state$done + sum(to == "done") - sum(from == "done")
-  state$failed <- state$failed + sum(to == "failed") - sum(from == "failed")
-  state$pending <- state$pending[is.na(match(state$pending, trial))]
+}
+
+steps_gained <- function(state, trial, to) {
+  rows <- with_siblings(state, trial)
+  before <- state$ledger$state[rows] != "cancelled"
+  after <- replace(before, rows %in% trial, to[1] != "cancelled")
+  count_steps(state, rows[after]) - count_steps(state, rows[before])
 }
 
 set_results <- function(state, event) {
@@ -147,7 +155,7 @@ set_results <- function(state, event) {
 added_columns <- c("extras", "source", "share", "size", "block")
 
 set_additions <- function(state, event) {
-  for (name in added_columns[added_columns %in% names(event)]) {
+  for (name in added_columns[match(added_columns, names(event), 0L) > 0L]) {
     if (!is.null(event[[name]])) {
       poke(state$ledger, name, event$trial, unname(event[[name]]))
     }

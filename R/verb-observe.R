@@ -73,6 +73,20 @@ gi_observe <- function(x, trials, value = NULL, cost = NULL, se = NULL,
 
 # The event that records these results, or NULL if there is nothing new.
 observation <- function(state, results, ids = NULL) {
+  if (!all(state$ledger$state[results$trial] == "pending")) {
+    fresh <- lacks_result(state, results)
+    results <- take_rows(results, fresh)
+    ids <- if (!is.null(ids)) take_rows(ids, fresh)
+  }
+  if (length(results$trial) == 0) {
+    return(NULL)
+  }
+  results$cost <- charged_cost(state, results, ids)
+  problem_vet(state, c(list(type = "observe"), results, list(ids = ids)))
+}
+
+# A trial that has a result may be given only that one again.
+lacks_result <- function(state, results) {
   repeated <- state$ledger$state[results$trial] %in% c("done", "failed")
   gone <- !repeated & state$ledger$phase[results$trial] == "imported"
   if (any(gone)) {
@@ -82,16 +96,8 @@ observation <- function(state, results, ids = NULL) {
       i = "To bring it back, import it again."
     ))
   }
-  if (any(repeated)) {
-    check_same_results(state, take_rows(results, repeated))
-    results <- take_rows(results, !repeated)
-    ids <- if (!is.null(ids)) take_rows(ids, !repeated)
-  }
-  if (length(results$trial) == 0) {
-    return(NULL)
-  }
-  results$cost <- charged_cost(state, results, ids)
-  problem_vet(state, c(list(type = "observe"), results, list(ids = ids)))
+  check_same_results(state, take_rows(results, repeated))
+  !repeated
 }
 
 # New `ids` for the trials, or NULL if they were run as suggested.
@@ -104,8 +110,9 @@ inputs_as_run <- function(state, trial, trials, as_run) {
     moved <- problem_as_run(state, ids, trials)
     return(if (!identical(moved, ids)) moved)
   }
-  first <- match(TRUE, problem_differs(state, ids, trials))
-  if (!is.na(first)) {
+  differs <- problem_differs(state, ids, trials)
+  if (any(differs, na.rm = TRUE)) {
+    first <- which(differs)[1]
     abort("state", c(
       "The inputs of trial {trial[first]} in {.arg trials} are not the
        suggested ones: {describe_row(problem_present(state, ids), first, 7)}.",

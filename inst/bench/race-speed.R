@@ -1,4 +1,5 @@
-# The speed of stage tables and of races. See races.md.
+# The speed of stage tables and of races. See races.md. Arguments name the parts
+# to run, from "tables", "paper" and "default".
 source(file.path("inst", "bench", "common.R"))
 
 gain <- function(z) z * stats::pnorm(z) + stats::dnorm(z)
@@ -64,44 +65,42 @@ megabytes <- function() {
   sum(gc()[, 2])
 }
 
-# Spends 10% of the cost of everything, in five equal parts.
+# Spends 10% of the cost of everything.
 time_race <- function(arms, preset) {
   scores <- gi_simulate_scores(arms, 1000, seed = 1)
   price <- unname(attr(scores, "cost"))
-  budget <- 0.1 * 1000 * sum(price)
   before <- megabytes()
-  clock <- function() proc.time()[["elapsed"]]
-  began <- clock()
-  cpu <- proc.time()[["user.self"]]
-  race <- gi_race(
-    arms, 1000,
-    cost = price, lambda = 1e-4, budget = budget, stopping = stop_never(),
-    preset = preset, seed = 1
-  )
-  steps <- ended <- double(5)
-  spent <- 0
-  part <- 1
-  while (!gi_should_stop(race)) {
-    rows <- gi_suggest(race)
-    gi_observe(race, rows, scores[rows$arm[1], rows$item])
-    spent <- spent + sum(rows$.expected_cost)
-    steps[part] <- steps[part] + 1
-    if (part < 5 && spent >= part * budget / 5) {
-      ended[part] <- clock()
-      part <- part + 1
+  steps <- 0
+  seconds <- system.time({
+    race <- gi_race(
+      arms, 1000,
+      cost = price, lambda = 1e-4, budget = 0.1 * 1000 * sum(price),
+      stopping = stop_never(), preset = preset, seed = 1
+    )
+    while (!gi_should_stop(race)) {
+      rows <- gi_suggest(race)
+      gi_observe(race, rows, scores[rows$arm[1], rows$item])
+      steps <- steps + 1
     }
-  }
-  ended[5] <- clock()
-  step_us <- round(1e6 * diff(c(began, ended)) / steps)
+  })[["user.self"]]
   data.frame(
-    arms = arms, steps = sum(steps), seconds = ended[5] - began,
-    cpu_seconds = proc.time()[["user.self"]] - cpu,
-    megabytes = megabytes() - before,
-    step_us_by_fifth = paste(step_us, collapse = " ")
+    arms = arms, steps = steps, cpu_seconds = seconds,
+    step_ms = 1000 * seconds / steps, megabytes = megabytes() - before
   )
 }
 
-compare_tables()
-for (preset in c("paper", "default")) {
-  show_table(preset, rbind(time_race(1500, preset), time_race(15000, preset)))
+parts <- commandArgs(trailingOnly = TRUE)
+if (length(parts) == 0) {
+  parts <- c("tables", "paper", "default")
+}
+if ("tables" %in% parts) {
+  compare_tables()
+}
+if ("paper" %in% parts) {
+  show_table("The published race", time_race(1500, "paper"))
+}
+if ("default" %in% parts) {
+  both <- rbind(time_race(1500, "default"), time_race(15000, "default"))
+  both$times <- both$cpu_seconds / both$cpu_seconds[1]
+  show_table("The default race", both)
 }
