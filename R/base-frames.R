@@ -77,3 +77,8 @@ same_numbers <- function(a, b) {
 first_of <- function(x, n) {
   x[seq_len(min(length(x), n))]
 }
+
+# The sum of `x` in each of the groups 1 to `count`.
+sum_by <- function(x, group, count) {
+  unname(vapply(split(x, factor(as.integer(group), seq_len(count))), sum, 0))
+}

@@ -34,7 +34,7 @@ group_belief <- function(belief, cells, inside) {
     if (!problem$learns_noise) problem$noise
   )
   add_scores(model, rep(1L, length(place)), own$arm, place, own$value)
-  total <- sum_by_arm(weight[place] * own$value, own$arm, arms)
+  total <- sum_by(weight[place] * own$value, own$arm, arms)
   count <- tabulate(own$arm, arms)
   law <- pooled_law(model, seq_len(arms), total)
   problem[c("top", "within", "exact")] <- list(1, NULL, FALSE)
@@ -51,9 +51,5 @@ group_belief <- function(belief, cells, inside) {
 form_by_arm <- function(cells, arms) {
   lead <- cells$value - stats::ave(cells$value, cells$item)
   count <- tabulate(cells$arm, arms)
-  sum_by_arm(lead, cells$arm, arms) / replace(count, count == 0, NA)
-}
-
-sum_by_arm <- function(x, arm, arms) {
-  unname(vapply(split(x, factor(arm, seq_len(arms))), sum, 0))
+  sum_by(lead, cells$arm, arms) / replace(count, count == 0, NA)
 }

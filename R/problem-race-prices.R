@@ -79,6 +79,5 @@ race_saving <- function(state) {
 scored_cell_costs <- function(state, belief) {
   ids <- trial_ids(state, trials_in(state, "done"))
   cost <- cell_costs(state, belief, ids$arm, ids$item)
-  arm <- factor(as.integer(ids$arm), seq_along(belief$price))
-  vapply(split(cost, arm), sum, 0)
+  sum_by(cost, ids$arm, length(belief$price))
 }

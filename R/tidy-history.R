@@ -29,7 +29,8 @@ progress_numbers <- function(x) {
   value <- ledger$value[finished]
   failed <- tabulate(step[is.na(value)], nrow(data))
   done <- tabulate(step, nrow(data)) - failed
-  data$value <- sum_by(value, step) / replace(done, done == 0, NA)
+  total <- sum_by(replace(value, is.na(value), 0), step, nrow(data))
+  data$value <- total / replace(done, done == 0, NA)
   data$failed <- failed
   numbers <- list(data = data, sign = state$problem$sign)
   if (!inherits(x, "gi_study")) {
@@ -118,11 +119,6 @@ terms_history <- function(x) {
   })
 }
 
-# `group` takes every value from 1 to its largest.
-sum_by <- function(x, group) {
-  as.vector(rowsum(as.double(x), as.integer(group), na.rm = TRUE))
-}
-
 spend_numbers <- function(x) {
   trials <- gi_trials(x)
   column <- if (inherits(x, "gi_curves")) ".run" else names(trials)[1]
@@ -131,7 +127,7 @@ spend_numbers <- function(x) {
   owner <- trials[[column]][charged]
   options <- unique(owner)
   group <- match(owner, options)
-  spent <- sum_by(trials$.cost[charged], group)
+  spent <- sum_by(trials$.cost[charged], group, length(options))
   columns <- list(
     options,
     .n = tabulate(group, length(options)), .spent = spent,

@@ -29,13 +29,11 @@ gi_runs <- function(x) {
   final <- run_finals(state)
   ids <- c(runs$points$ids, list(.run = runs$number, .stage = runs$reached))
   charged <- which(!is.na(state$ledger$finished))
-  run <- factor(match(trial_ids(state, charged)$.run, runs$number),
-    levels = seq_along(runs$number)
-  )
+  run <- match(trial_ids(state, charged)$.run, runs$number)
   new_frame(c(problem_present(state, ids), list(
     .state = run_states(runs), .value = state$problem$sign * final$value,
     .se = final$se, .index = state$problem$sign * final$index,
-    .spent = unname(vapply(split(state$ledger$cost[charged], run), sum, 0))
+    .spent = sum_by(state$ledger$cost[charged], run, length(runs$number))
   )))
 }
 
