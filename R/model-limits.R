@@ -14,14 +14,16 @@ new_limit <- function(model, range, value, noisy) {
   list(model = model, range = range, count = length(value), noisy = noisy)
 }
 
+limit_law <- function(limit, unit, gradient) {
+  if (!is.null(limit$model)) model_law(limit$model, unit, NULL, gradient)
+}
+
 # The `log` of the chance of meeting them all, and its gradient `d_log`. For a
 # `try` it is the chance that the point can be recommended afterwards.
 limits_chance <- function(limits, unit, gradient = FALSE, try = TRUE) {
   chance <- list(log = 0, d_log = 0)
   for (limit in limits) {
-    laws <- list(if (!is.null(limit$model)) {
-      model_law(limit$model, unit, NULL, gradient)
-    })
+    laws <- list(limit_law(limit, unit, gradient))
     at <- function(laws) list(log_within(limit, laws[[1]], if (try) 1))
     chance$log <- chance$log + at(laws)[[1]]
     if (gradient) {

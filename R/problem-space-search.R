@@ -81,13 +81,18 @@ busy_distance <- function(view, unit, columns = seq_len(ncol(unit))) {
   if (nrow(busy) == 0 || nrow(unit) == 0) {
     return(double(nrow(unit)))
   }
+  apply(squared_gaps(view, unit, busy, columns), 1, min)
+}
+
+# The same to each row of `others`, a column each.
+squared_gaps <- function(view, unit, others, columns = seq_len(ncol(unit))) {
   squares <- 0
   for (k in columns) {
-    gap <- outer(unit[, k], busy[, k], `-`)
+    gap <- outer(unit[, k], others[, k], `-`)
     categorical <- is_categorical(view$domain$inputs[[k]])
     squares <- squares + if (categorical) gap != 0 else gap^2
   }
-  apply(squares, 1, min)
+  squares
 }
 
 # Have so many equal outcomes shown that there is nothing to find?

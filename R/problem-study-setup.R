@@ -242,7 +242,7 @@ unmodelled_point <- function(view, pool, due) {
   }
   # Points that were moved stay due, so the next is counted from the end.
   aim <- max(length(due$key) - (size - length(view$busy$key)) + 1, 1)
-  rows[which.min(squared_gaps(view, some$unit, due$unit[aim, ]))]
+  rows[which.min(squared_gaps(view, some$unit, t(due$unit[aim, ])))]
 }
 
 # By input, the most tries that the design makes at one value. A model that has
@@ -274,14 +274,4 @@ spell_faults <- function(view, setup, longest) {
   cut <- change_parts(state, last, setup)[, held, drop = FALSE] > 0
   stale <- Map(`%in%`, setup, setup_of(state, view$busy$ids))
   rowSums(cut) * (length(held) + 1) + Reduce(`+`, stale[!held], 0)
-}
-
-squared_gaps <- function(view, unit, point, columns = seq_along(point)) {
-  squares <- double(nrow(unit))
-  for (k in columns) {
-    gap <- unit[, k] - point[k]
-    squares <- squares +
-      if (is_categorical(view$domain$inputs[[k]])) gap != 0 else gap^2
-  }
-  squares
 }

@@ -32,8 +32,9 @@ with_units <- function(view, pick, multiple = NULL) {
 # A forecast of each point's plan that gains most for its cost, with the `units`
 # and `cost` of its first stage. `price` is from charged_price().
 planned_forecast <- function(view, law, unit, ids, price, success) {
-  laws <- c(list(against_rival(view, law, unit)), limit_laws(view, law, unit))
   gradient <- !is.null(law$d_mean)
+  limits <- lapply(view$limits, limit_law, unit, gradient)
+  laws <- c(list(against_rival(view, law, unit)), limits)
   change <- change_cost(view, ids)
   own <- price$cost - change
   # Of what the index charges for a smallest try, the part that grows with it.
@@ -57,14 +58,6 @@ planned_forecast <- function(view, law, unit, ids, price, success) {
     noise = laws[[1]]$scatter / plan$multiple + view$model$steady,
     planned_cost = change + own * exp(plan$log_tries)
   ))
-}
-
-limit_laws <- function(view, law, unit) {
-  lapply(view$limits, function(limit) {
-    if (!is.null(limit$model)) {
-      model_law(limit$model, unit, NULL, !is.null(law$d_mean))
-    }
-  })
 }
 
 # The `kind` of plan for each of so many points. Laws are recycled over kinds.

@@ -109,7 +109,7 @@ borne_share <- function(view, unit) {
   # Different levels are at least this far apart.
   nearest <- share * if (view$domain$is_finite) .Machine$double.xmin else 1
   for (k in seq_along(visits$share)) {
-    gap <- squared_gaps(view, unit, visits$unit[k, ], columns)
+    gap <- drop(squared_gaps(view, unit, t(visits$unit[k, ]), columns))
     share[gap < nearest] <- visits$share[k]
     nearest <- pmin.int(nearest, gap)
   }
