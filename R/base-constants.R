@@ -228,9 +228,10 @@ late_stage_caution <- 2
 # Much doubt about late stages is shared, so a run further along goes first if
 # its index has this share of the top one's margin. Tuned.
 further_share <- 0.5
-# Exact tables are dear: so many of each kind get one. Steps below `least_step`
-# of the largest are slow to tabulate, and do not count.
-run_tables <- list(shortlist = 4, least_step = 0.03)
+# Exact tables are dear, so this many runs of each kind get one.
+shortlisted_runs <- 4
+# Steps below this share of the largest are slow to tabulate, and do not count.
+least_table_step <- 0.03
 # New configurations weighed at a step, and before giving up.
 curves_pool <- list(
   usual = 250, thorough = 5000, most = 2000, anchors = 5, near = 100,
@@ -267,8 +268,6 @@ fold_looks <- list(least = 4, most = 25)
 # The guess counts as so many `pooled` scores, and the pool as so many of a
 # configuration's `own`. It takes the better half, or at `least` so many.
 fold_prior <- list(share = 0.25, pooled = 3, own = 6, least = 3)
-# Steps below this share of the largest are slow to tabulate, and do not count.
-least_fold_step <- 0.03
 # With no lambda and nothing new to try, all of a configuration's folds are
 # priced at so many sd, so that only a hopeless one is left unfinished.
 spare_fold_price <- 1e-3

@@ -65,6 +65,11 @@ check_walk <- function(sd, cost) {
   )
 }
 
+# The steps of a walk, raised to where its table is quick.
+coarse_steps <- function(sd) {
+  pmax.int(sd, least_table_step * max(sd), 1e-9)
+}
+
 # A list of `bonus` and `cdf`: see src/core/stages.h.
 solve_walk <- function(sd, cost, at = double()) {
   solved <- if (is.finite(sum(cost))) .Call(ffi_stage_table, sd, cost, at)

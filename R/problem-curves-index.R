@@ -76,10 +76,8 @@ table_function <- function(field, knots) {
   first <- findInterval(field$reached, knots) + 1
   function(row, log_price) {
     ahead <- first[row]:length(knots)
-    sd <- field$sd[row, ahead]
-    sd <- pmax.int(sd, run_tables$least_step * max(sd), 1e-9)
     cost <- exp(clamp(log(legs[row, ahead]) + log_price, -60, 200))
-    solve_walk(sd, cost)$bonus
+    solve_walk(coarse_steps(field$sd[row, ahead]), cost)$bonus
   }
 }
 
@@ -107,7 +105,7 @@ rough_log_price <- function(field, level) {
 shortlist <- function(field, score) {
   ranked <- order(score, decreasing = TRUE)
   new <- is.na(field$run[ranked])
-  ranked[ifelse(new, cumsum(new), cumsum(!new)) <= run_tables$shortlist]
+  ranked[ifelse(new, cumsum(new), cumsum(!new)) <= shortlisted_runs]
 }
 
 # The `row` and `index` of the top option at `log_price`; or, without one, at

@@ -48,6 +48,5 @@ fold_steps <- function(variance, lever, noise, rough, ends) {
   precision <- 1 / (rough + max(noise, 1e-12, na.rm = TRUE) / ends)
   gained <- precision - precision[1]
   moved <- lever^2 * gained / (1 + variance * gained)
-  sd <- sqrt(pmax.int(diff(moved), 0))
-  pmax.int(sd, least_fold_step * max(sd), 1e-9)
+  coarse_steps(sqrt(pmax.int(diff(moved), 0)))
 }
