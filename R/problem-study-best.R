@@ -108,8 +108,8 @@ measure_columns <- function(state, rows) {
   columns
 }
 
-recommended_ids <- function(state, n = 1) {
-  take_rows(study_evidence(state)$successes$ids, rank_successes(state, n)$rows)
+recommended_ids <- function(state) {
+  take_rows(study_evidence(state)$successes$ids, rank_successes(state)$rows)
 }
 
 # Without noise the path follows from the values, corrections included.

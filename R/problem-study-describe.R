@@ -56,12 +56,12 @@ is_seeking <- function(state) {
 describe_sizes <- function(state) {
   evidence <- study_evidence(state)
   range <- state$problem[["size"]]
-  count <- \(x) format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
   c(
     if (!is.null(range)) {
       paste0(
-        "Sizes: ", paste(count(unique(range)), collapse = " to "),
-        " units a try, and ", count(sum(evidence$size)), " in the results."
+        "Sizes: ", paste(format_count(unique(range)), collapse = " to "),
+        " units a try, and ", format_count(sum(evidence$size)),
+        " in the results."
       )
     },
     if (any(evidence$block > 0)) {

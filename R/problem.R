@@ -201,7 +201,7 @@ trials_frame <- function(state) {
   added <- list(
     .size = ledger$size[trial], .block = ledger$block[trial],
     .source = ledger$source[trial]
-  )[c(!is.null(state$problem[["size"]]), length(ledger$block) > 0, related)]
+  )[c(is_sized(state), length(ledger$block) > 0, related)]
   new_frame(c(shown, list(
     .trial = trial,
     .suggestion = ledger$suggestion[trial],

@@ -108,7 +108,8 @@ typed_columns <- function(columns) {
   })
 }
 
-column_text <- function(column, gaps = c("", column$role[["missing"]])) {
+column_text <- function(column) {
+  gaps <- c("", column$role[["missing"]])
   replace(column$text, column$text %in% gaps & !column$literal, NA)
 }
 

@@ -109,8 +109,7 @@ is_lost <- function(column, event) {
     same <- if (length(part) == length(column)) part[filled] == column[filled]
     any(same, na.rm = TRUE) && all(same, na.rm = TRUE)
   }
-  parts <- event[c("value", "cost", "se", "message")]
-  any(filled) && !any(vapply(parts, is_given_as, NA))
+  any(filled) && !any(vapply(event[result_parts], is_given_as, NA))
 }
 
 # Of the results that these trials have.

@@ -119,8 +119,7 @@ read_measures <- function(state, rows, n) {
     } else if (!is.atomic(column) || !is.null(dim(column))) {
       abort_argument(column, name, "numbers, text, logicals or dates")
     }
-    plain <- is_numeric_vector(column) || is.logical(column)
-    column <- if (plain) as.vector(column) else as.character(column)
+    column <- if (numbers) as.vector(column) else as.character(column)
     check_length(replace(column, is_blank(column), NA), n, name, "trial")
   })
   if (length(columns) > 0) columns
