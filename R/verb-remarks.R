@@ -11,8 +11,12 @@ remark_on_event <- function(state, event, rows) {
   }
   remark_on_columns(state, event, rows)
   remark_on_results(state, event$trial)
-  remark_on_measures(state, event$trial)
-  remark_on_levels(state, event)
+  if (!is.null(state$terms[["measures"]])) {
+    remark_on_measures(state, event$trial)
+  }
+  if (!is.null(event[["source"]])) {
+    remark_on_levels(state, event)
+  }
   if (!is.null(event[["ids"]])) {
     problem_remark(state, event)
   }
@@ -43,6 +47,11 @@ holder_names <- c(".host", ".pid", ".alive")
 
 remark_on_columns <- function(state, event, rows) {
   given <- if (is.list(rows)) attr(rows, "names")
+  # A loop gives the same columns every time.
+  cache <- state$cache
+  if (identical(cache$kept_columns, list(given, state$updated))) {
+    return()
+  }
   known <- c(
     .subset2(state$problem, "columns"), reserved_names, holder_names,
     state$terms[["measures"]],
@@ -51,6 +60,7 @@ remark_on_columns <- function(state, event, rows) {
   known <- known[known != ".size" | is_sized(state)]
   extra <- which(is.na(match(given, known)))
   if (length(extra) == 0) {
+    cache$kept_columns <- list(given, state$updated)
     return()
   }
   lost <- vapply(extra, function(k) is_lost(.subset2(rows, k), event), NA)
@@ -86,7 +96,7 @@ remark_on_measures <- function(state, trial, once = FALSE) {
 
 # A misspelt level would pass for one that only the related task had.
 remark_on_levels <- function(state, event) {
-  for (name in if (!is.null(event[["source"]])) state$problem$columns) {
+  for (name in state$problem$columns) {
     labels <- unique(extra_column(state, name, event$trial))
     labels <- labels[!is.na(labels)]
     if (length(labels) > 0) {
