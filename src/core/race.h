@@ -178,11 +178,17 @@ void gi_race_shape_prior(const gi_race *race, int i);
 /* One step toward the most probable shape of the prior. */
 void gi_race_learn_shape(const gi_race *race);
 
-/* race_mean.c */
+/* race_curve.c */
 
 /* Brings an item's part in the curve up to date, or every item's. */
 void gi_race_list_item(const gi_race *race, int j);
 void gi_race_list_items(const gi_race *race);
+
+/* A curve at the probit `z`. It is zero unless that is on the curve. */
+double gi_race_read_curve(const double *curve, double z);
+int gi_race_on_curve(double z);
+
+/* race_mean.c */
 
 /* Sets what an arm's evidence says of its mean, or every arm's. With `learn`,
  * the anchor is chosen anew, and what is usual for an arm is learned. */
