@@ -23,6 +23,13 @@ net_of_finishing <- function(belief, value) {
 # There are fewer than `top` until that many have a score.
 #' @export
 chosen_arms.pooled_race <- function(belief) {
+  if (is.null(belief$chosen)) {
+    belief$chosen <- choose_arms(belief)
+  }
+  belief$chosen
+}
+
+choose_arms <- function(belief) {
   problem <- belief$problem
   merit <- net_of_finishing(belief, belief$merit)
   if (problem$top > 1) {
@@ -107,44 +114,50 @@ upward_reach <- function(belief, lambda) {
 # the value to beat. It is `needed` if a `confident` rule waits for it.
 best_contest <- function(belief, open, lambda, confident) {
   problem <- belief$problem
-  field <- list(
-    value = net_of_finishing(belief, belief$mean),
-    reach = upward_reach(belief, lambda), open = open, lambda = lambda,
-    likeness = belief$likeness, claimed = belief$claimed,
-    price = as.double(belief$price), tie_place = belief$tie_place,
-    entry_fee = lambda * belief$first_look
-  )
   chosen <- chosen_arms.pooled_race(belief)
-  rivals <- replace(belief$alive, chosen, FALSE)
-  if (length(chosen) < problem$top && any(rivals & open)) {
-    return(fill_vacancy(field, rivals & open))
+  count <- length(chosen)
+  # A holder is never its own rival, so one alone needs no copy of the field.
+  rivals <- belief$alive
+  if (problem$top > 1) {
+    rivals[chosen] <- FALSE
   }
-  if (length(chosen) == 0 || !any(rivals)) {
+  if (count < problem$top && any(rivals & open)) {
+    return(fill_vacancy(belief, open, lambda, rivals & open))
+  }
+  unopposed <- belief$open_count <= count && sum(belief$alive) == count
+  if (count == 0 || unopposed) {
     return(list(arm = chosen[1], index = belief$mean[chosen[1]], margin = 0))
   }
   claims <- if (!is.null(confident)) open_claims(belief, confident, chosen)
   if (length(claims) > 0) {
-    return(needed_contest(belief, field, claims))
+    return(needed_contest(belief, open, lambda, claims))
   }
   if (!is.null(problem$within)) {
-    claims <- race_claims(belief, chosen)$claims
-    claims <- Filter(\(claim) any(claim$rivals), claims)
-    return(livelier(lapply(claims, function(claim) {
-      duel(belief, field, claim$holder, claim$rivals, claim$margin)
-    })))
+    return(bargain_contest(belief, open, lambda, chosen))
   }
-  if (length(chosen) > 1) {
-    value <- field$value[chosen]
-    down <- arm_reach(belief, chosen, lambda, -1L) * open[chosen]
-    chosen <- chosen[distinct(c(which.min(value - down), which.min(value)))]
+  if (count == 1) {
+    return(duel(belief, open, lambda, chosen, rivals, 0))
   }
-  livelier(lapply(chosen, function(arm) duel(belief, field, arm, rivals, 0)))
+  value <- net_of_finishing(belief, belief$mean)[chosen]
+  down <- arm_reach(belief, chosen, lambda, -1L) * open[chosen]
+  weakest <- chosen[distinct(c(which.min(value - down), which.min(value)))]
+  livelier(lapply(
+    weakest, duel,
+    belief = belief, open = open, lambda = lambda, rivals = rivals, lead = 0
+  ))
+}
+
+bargain_contest <- function(belief, open, lambda, chosen) {
+  claims <- race_claims(belief, chosen)$claims
+  livelier(lapply(Filter(\(claim) any(claim$rivals), claims), function(claim) {
+    duel(belief, open, lambda, claim$holder, claim$rivals, claim$margin)
+  }))
 }
 
 # For stop_confident(), only the rivals that are yet to be cleared contend. The
 # contest is `stuck` if no score that can be bought would clear the next, and
 # `closed` too if that is no fault of the budget.
-needed_contest <- function(belief, field, claims) {
+needed_contest <- function(belief, open, lambda, claims) {
   can_move <- function(open) {
     vapply(claims, \(claim) open[claim$holder] || any(open & claim$rivals), NA)
   }
@@ -153,16 +166,16 @@ needed_contest <- function(belief, field, claims) {
     finished(claim$holder) && any(finished(claim$rivals))
   }
   hopeless <- any(vapply(claims, ended, NA))
-  movable <- can_move(field$open)
+  movable <- can_move(open)
   if (hopeless || !any(movable)) {
     closed <- hopeless || !any(can_move(belief$open))
     return(list(stuck = TRUE, closed = closed, margin = NA_real_))
   }
   livelier(lapply(claims[movable], function(claim) {
     holder <- claim$holder
-    rivals <- claim$rivals & (field$open[holder] | field$open)
-    contest <- duel(belief, field, holder, rivals, claim$margin)
-    turn <- is_holders_turn(belief, field, holder, contest$rival, rivals)
+    rivals <- claim$rivals & (open[holder] | open)
+    contest <- duel(belief, open, lambda, holder, rivals, claim$margin)
+    turn <- is_holders_turn(belief, open, holder, contest$rival, rivals)
     contest$arm <- if (turn) holder else contest$rival
     c(contest, needed = TRUE)
   }))
@@ -171,59 +184,77 @@ needed_contest <- function(belief, field, claims) {
 # A rival is cleared on the items that it shares with the holder, so the holder
 # keeps ahead. Rivals are cleared sooner once the holder is finished, so it goes
 # on if that would cost no more than they have so far.
-is_holders_turn <- function(belief, field, holder, rival, rivals) {
-  claimed <- field$claimed
-  rest <- field$price[holder] * (belief$end[holder] - claimed[holder])
-  field$open[holder] && (!field$open[rival] ||
+is_holders_turn <- function(belief, open, holder, rival, rivals) {
+  claimed <- belief$claimed
+  rest <- belief$price[holder] * (belief$end[holder] - claimed[holder])
+  open[holder] && (!open[rival] ||
     claimed[holder] <= claimed[rival] ||
     (belief$problem$target == "finite" &&
-      rest < sum((field$price * claimed)[rivals])))
+      rest < sum((belief$price * claimed)[rivals])))
 }
 
 livelier <- function(contests) {
-  if (length(contests) == 1) {
-    return(contests[[1]])
-  }
   contests[[which.max(vapply(contests, `[[`, 0, "margin"))]]
 }
 
 # Too few arms have a score to make a recommendation. An arm with only pending
 # scores is as far from being recommended as one with none.
-fill_vacancy <- function(field, rivals) {
-  field$claimed[] <- 0
-  c(.Call(ffi_nearest_rival, field, rivals, c(0, 0), Inf), margin = Inf)
+fill_vacancy <- function(belief, open, lambda, rivals) {
+  nobody <- list(
+    arm = 0L, bar = Inf, down = 0, fade = 0, anchor = 0L, anchor_reach = 0
+  )
+  none <- double(length(open))
+  c(nearest_rival(belief, open, lambda, nobody, rivals, none), margin = Inf)
+}
+
+# The `holder` is as in src/core/contest.h. The vectors are not put in a list,
+# since R would then copy each of them at its next change.
+nearest_rival <- function(belief, open, lambda, holder, rivals, claimed) {
+  .Call(
+    ffi_nearest_rival, net_of_finishing(belief, belief$mean),
+    upward_reach(belief, lambda), belief$likeness, open, claimed, belief$price,
+    belief$tie_place, lambda * belief$first_look, rivals, holder
+  )
 }
 
 # The `holder` against the one of `rivals` that is nearest to beating it by more
 # than `lead`.
-duel <- function(belief, field, holder, rivals, lead) {
-  bar <- field$value[holder] + lead
-  # A reach for a share of an arm's doubt is that share of its reach at a price
-  # that is so much the higher.
-  part_reach <- function(arm, side, share) {
-    share * arm_reach(belief, arm, field$lambda / share, side) * field$open[arm]
-  }
-  anchor <- belief$anchor
-  if (holder == anchor) {
-    down <- part_reach(c(holder, holder), -1L, c(1, 0.5))
-    down[2] <- 2 * (down[1] - down[2])
-  } else {
-    down <- c(part_reach(holder, -1L, 1), 0)
-    if (rivals[anchor] && field$likeness[holder] > 0) {
-      field$reach[anchor] <- part_reach(anchor, 1L, 1 - field$likeness[holder])
-    }
-  }
-  rival <- .Call(ffi_nearest_rival, field, rivals, down, bar)
-  down <- max(down[1] - down[2] * field$likeness[rival$arm], 0)
+duel <- function(belief, open, lambda, holder, rivals, lead) {
+  terms <- holder_terms(belief, open, lambda, holder, lead)
+  rival <- nearest_rival(belief, open, lambda, terms, rivals, belief$claimed)
+  arm <- rival$arm
+  down <- max(terms$down - terms$fade * belief$likeness[arm], 0)
+  untried <- rival$reach == 0 && belief$claimed[arm] == 0 && open[arm]
+  # The holder's scores serve every contest, so its reach counts for more.
   list(
-    arm = pick_side(belief, field, holder, down, rival$arm), rival = rival$arm,
-    index = rival$index, margin = rival$index - bar
+    arm = if (!untried && holder_weight * down > rival$reach) holder else arm,
+    rival = arm, index = rival$index, margin = rival$index - terms$bar
   )
 }
 
-# The holder's scores serve every contest, so its reach counts for more.
-pick_side <- function(belief, field, holder, down, rival) {
-  reach <- field$reach[rival] * field$open[rival]
-  untried <- reach == 0 && belief$claimed[rival] == 0 && field$open[rival]
-  if (!untried && holder_weight * down > reach) holder else rival
+holder_terms <- function(belief, open, lambda, holder, lead) {
+  anchor <- belief$anchor
+  likeness <- belief$likeness[holder]
+  terms <- list(
+    arm = holder, bar = net_of_finishing(belief, belief$mean)[holder] + lead,
+    down = 0, fade = 0, anchor = 0L, anchor_reach = 0
+  )
+  if (open[holder]) {
+    share <- if (holder == anchor) c(1, 0.5) else 1
+    down <- reach_of_share(belief, holder, lambda, -1L, share)
+    terms$down <- down[1]
+    terms$fade <- if (holder == anchor) 2 * (down[1] - down[2]) else 0
+  }
+  if (holder != anchor && likeness > 0) {
+    terms$anchor <- anchor
+    unlike <- 1 - likeness
+    terms$anchor_reach <- reach_of_share(belief, anchor, lambda, 1L, unlike)
+  }
+  terms
+}
+
+# A reach for a share of an arm's doubt is that share of its reach at a price
+# that is so much the higher.
+reach_of_share <- function(belief, arm, lambda, side, share) {
+  share * arm_reach(belief, rep.int(arm, length(share)), lambda / share, side)
 }

@@ -17,7 +17,7 @@ scored_cells <- function(state, belief) {
 
 # As much of a belief as a leaderboard needs, for the items that are `inside`.
 group_belief <- function(belief, cells, inside) {
-  problem <- belief$problem
+  problem <- as.list(belief$problem)
   arms <- length(belief$count)
   items <- which(inside)[order(belief$item_rank[inside])]
   weight <- item_weights(problem)[items]

@@ -2,6 +2,7 @@
 #   folded      how many scores the model has, and after how many corrections
 #   first_look  how many items an arm gets at first
 #   anchor      the arm that the others are likened to, once there is one
+#   chosen      chosen_arms(), or NULL since an arm has changed
 #   likeness    by arm: the correlation of its luck with the anchor's
 
 #' @export
@@ -14,22 +15,21 @@ update_arms.pooled_race <- function(belief, state, arms) {
 # With many arms, most are out after a few scores, so a whole batch for each
 # would be a large part of the bill.
 first_look <- function(belief, budget) {
-  problem <- belief$problem
-  batch <- problem$batch
   round_cost <- belief$usual_price * length(belief$price)
   size <- if (is.null(belief$given_lambda)) {
     budget / round_cost / look_parts$first
   } else {
-    worth <- first_round$worth * diff(problem$range) / belief$given_lambda
-    max(worth / round_cost, shortest_look(batch, length(belief$price)))
+    worth <- first_round$worth * belief$model$width / belief$given_lambda
+    max(worth / round_cost, belief$shortest_look)
   }
-  max(min(floor(size), batch), 1)
+  max(min(floor(size), belief$problem$batch), 1)
 }
 
 #' @export
 rate_arms.pooled_race <- function(belief, arms) {
   law <- pooled_law(belief$model, arms, belief$total[arms])
   note_arms(belief, arms, law)
+  belief$chosen <- NULL
   if (any(law$likeness == 1)) {
     belief$anchor <- arms[law$likeness == 1]
   }
@@ -47,7 +47,7 @@ rate_arms.pooled_race <- function(belief, arms) {
 # If any that it has were since mended or replaced, it starts again.
 fold_scores <- function(state, belief) {
   new <- if (!is.null(belief$model)) arrivals(state, belief, belief$version)
-  total <- c(sum(belief$count), state$corrections)
+  total <- c(belief$scores, state$corrections)
   afresh <- is.null(new) ||
     any(belief$folded + c(length(new$trial), 0) != total)
   if (afresh) {
@@ -89,6 +89,7 @@ start_pooled_model <- function(belief, budget) {
   }
   start <- max(pooled_ladder$worth * belief$model$width / budget, 1e-250)
   belief$ladder <- c(pooled_ladder, start = start, floored = TRUE)
+  belief$shortest_look <- shortest_look(problem$batch, length(prior$mean))
   belief$likeness <- double(length(prior$mean))
   belief$anchor <- belief$reach <- belief$paced_reach <- NULL
 }
@@ -124,37 +125,48 @@ options_top.pooled_race <- function(options, lambda, ...) {
   if (options$left < belief$dearest) {
     open <- seq_along(open) %in% affordable_arms(options)
   }
-  # Whoever asks only what the index would do is told without the stop's needs.
-  confident <- if (!isTRUE(options$searching)) belief$confident
-  next_contest <- function(open, left) {
-    contest <- best_contest(belief, open, lambda, confident)
-    contest$pays <- contest$margin > 0
-    ended <- if (is.null(confident)) !contest$pays else is.null(contest$needed)
-    finish_winner(belief, contest, open, left, ended)
-  }
-  top <- list(lambda = lambda)
-  while (is.null(top$pick) && any(open)) {
-    contest <- next_contest(open, options$left)
-    if (isTRUE(contest$stuck)) {
-      top$blocked <- if (contest$closed) waiting_or(options, "exhausted")
+  pick <- pays <- blocked <- within <- NULL
+  while (is.null(pick) && any(open)) {
+    contest <- next_contest(options, open, lambda, options$left)
+    if (!is.null(contest$stuck)) {
+      blocked <- if (contest$closed) waiting_or(options, "exhausted")
       break
     }
-    top$pays <- contest$pays
+    pays <- contest$pays
     arm <- contest$arm
-    if (!isTRUE(open[arm])) {
+    if (is.na(arm) || !open[arm]) {
       arm <- top_arm(belief, replace(belief$mean, !open, -Inf))
     }
-    top$pick <- contest_batch(options, arm, contest)
-    if (is.null(top$pick)) {
+    pick <- contest_batch(options, arm, contest)
+    if (is.null(pick)) {
       open[arm] <- FALSE
     }
   }
-  if (is.null(top$pick) || !identical(open, belief$open)) {
-    top$pays <- is.null(top$pick) || top$pays
-    top$within <- if (asks_twice(belief)) top$pick["margin"]
-    contest <- next_contest(belief$open, Inf)
+  if (is.null(pick) || !identical(open, belief$open)) {
+    within <- if (asks_twice(belief)) pick["margin"]
+    contest <- next_contest(options, belief$open, lambda, Inf)
   }
-  c(top, index = if (belief$priced) contest$index, margin = contest$margin)
+  list(
+    pick = pick, index = if (belief$priced) contest$index, lambda = lambda,
+    margin = contest$margin, pays = is.null(pick) || pays, within = within,
+    blocked = blocked
+  )
+}
+
+next_contest <- function(options, open, lambda, left) {
+  belief <- options$belief
+  # Whoever asks only what the index would do is told without the stop's needs.
+  confident <- belief$confident
+  if (!is.null(confident) && isTRUE(options$searching)) {
+    confident <- NULL
+  }
+  contest <- best_contest(belief, open, lambda, confident)
+  contest$pays <- contest$margin > 0
+  if (!belief$problem$exact) {
+    return(contest)
+  }
+  ended <- if (is.null(confident)) !contest$pays else is.null(contest$needed)
+  finish_winner(belief, contest, open, left, ended)
 }
 
 contest_batch <- function(options, arms, contest) {
@@ -173,7 +185,7 @@ options_take.pooled_race <- function(options, found) {
 # For `exact`: turns to the recommended arms once the contests have `ended`, or
 # once any more would leave too little of the budget to finish them.
 finish_winner <- function(belief, contest, open, left, ended) {
-  arms <- if (belief$problem$exact) chosen_arms(belief)
+  arms <- chosen_arms(belief)
   arms <- arms[open[arms]]
   if (length(arms) == 0 || isTRUE(contest$stuck)) {
     return(contest)

@@ -9,7 +9,7 @@ set_declared_prices <- function(state, belief) {
   } else {
     list(mean = rep_len(if (belief$learned) 0 else cost, length(arms)))
   }
-  belief$price <- price$mean
+  belief$price <- as.double(price$mean)
   belief$usual_price <- mean(price$mean)
   belief$dearest <- max(price$mean)
   belief$least_cost <- price$least
@@ -70,7 +70,7 @@ race_saving <- function(state) {
   }
   full <- state$spent + if (belief$priced) sum(rest) else NA
   list(
-    scored = sum(belief$count), cells = length(rest) * as.double(belief$items),
+    scored = belief$scores, cells = length(rest) * as.double(belief$items),
     spent = state$spent, full_cost = full,
     saved = if (isTRUE(full > 0)) 1 - state$spent / full else NA_real_
   )

@@ -60,7 +60,8 @@ race_belief <- function(state) {
 }
 
 new_race_belief <- function(state, basis) {
-  problem <- unclass(state$problem)
+  # Never changed. An environment finds a field far sooner than a long list does.
+  problem <- do.call(new_env, unclass(state$problem))
   roster <- race_roster(state)
   arms <- length(roster$arms)
   ties <- tie_order(roster$rank, problem$seed)
@@ -85,7 +86,8 @@ new_race_belief <- function(state, basis) {
     end = rep(as.double(items), arms), alive = !roster$excluded,
     paid = rep(NA_real_, arms), mean = double(arms), sd = double(arms),
     open = logical(arms), merit = double(arms), tidy = !logical(arms),
-    troubled = logical(arms), open_count = 0, unknown = double(arms),
+    troubled = logical(arms), open_count = 0, scores = 0,
+    unknown = double(arms),
     unknown_weight = double(arms), seen_weight = double(arms),
     forfeited = vector("list", arms), confident = confident
   )
@@ -145,11 +147,14 @@ recount_arm <- function(state, belief, arm) {
   }
   ledger <- state$ledger
   total <- .Call(ffi_sum_in_order, trial, ledger$value, state$ids[["2"]], order)
-  tidy <- !is.na(total)
-  cells <- if (!tidy) sort_cells(state, belief, arm)
-  if (!tidy) {
+  cells <- NULL
+  if (is.na(total)) {
+    cells <- sort_cells(state, belief, arm)
     trial <- cells$scored
     total <- sum(counted_values(state, trial))
+  }
+  if (!is.null(cells) || !belief$tidy[arm]) {
+    note_failures(belief, arm, cells)
   }
   seen <- count <- as.double(length(trial))
   if (!is.null(belief$problem$item_weights)) {
@@ -157,15 +162,10 @@ recount_arm <- function(state, belief, arm) {
     total <- sum(weight * counted_values(state, trial))
     seen <- sum(weight)
   }
+  belief$scores <- belief$scores + count - belief$count[arm]
   set_columns(belief, arm, list(
-    count = count, total = belief$problem$sign * total,
-    claimed = count + length(cells$pending),
-    end = as.double(belief$items - length(cells$left_out)),
-    alive = (tidy || !cells$retired) && !belief$roster$excluded[arm],
-    tidy = tidy, troubled = isTRUE(cells$troubled), queue = list(NULL),
-    unknown = as.double(length(cells$unknown)), seen_weight = seen,
-    unknown_weight = weight_of(belief, cells$unknown),
-    forfeited = list(cells$forfeited)
+    count = count, total = belief$problem$sign * total, seen_weight = seen,
+    claimed = count + length(cells$pending), queue = list(NULL)
   ))
   if (!is.null(belief$confident)) {
     record <- arm_record(state, belief, arm, cells)
@@ -176,6 +176,18 @@ recount_arm <- function(state, belief, arm) {
     paid <- sum(ledger$cost[reported]) / length(reported)
     poke(belief, "paid", arm, paid)
   }
+}
+
+# The `cells` of a tidy arm are NULL.
+note_failures <- function(belief, arm, cells) {
+  set_columns(belief, arm, list(
+    tidy = is.null(cells), troubled = isTRUE(cells$troubled),
+    end = as.double(belief$items - length(cells$left_out)),
+    alive = !isTRUE(cells$retired) && !belief$roster$excluded[arm],
+    unknown = as.double(length(cells$unknown)),
+    unknown_weight = weight_of(belief, cells$unknown),
+    forfeited = list(cells$forfeited)
+  ))
 }
 
 # The items left to buy, or at least the first `wanted`. Those that failed come

@@ -71,18 +71,25 @@ affordable_arms <- function(view) {
 # `size` is one for all, or one for each.
 offer_batch <- function(view, arms, size = view$belief$problem$batch) {
   belief <- view$belief
+  state <- view$state
+  left <- view$left
   for (k in seq_along(arms)) {
+    arm <- arms[k]
     most <- size[min(k, length(size))]
-    item <- arm_queue(view$state, belief, arms[k], if (!belief$baseline) most)
     if (belief$baseline) {
-      item <- race_items(belief$problem$acquisition, belief, arms[k], item)
+      item <- arm_queue(state, belief, arm)
+      item <- race_items(belief$problem$acquisition, belief, arm, item)
+    } else {
+      item <- arm_queue(state, belief, arm, most)
     }
-    item <- first_of(item, most)
-    arm <- rep.int(arms[k], length(item))
-    cost <- cell_costs(view$state, belief, arm, item)
-    fits <- is.na(cost) | cumsum(cost) <= max(view$left, 0)
-    if (fits[1] && (view$left > 0 || belief$priced)) {
-      ids <- list(arm = arm[fits], item = item[fits])
+    if (length(item) > most) {
+      item <- item[seq_len(most)]
+    }
+    ids <- list(arm = rep.int(arm, length(item)), item = item)
+    cost <- cell_costs(state, belief, ids$arm, item)
+    fits <- is.na(cost) | cumsum(cost) <= max(left, 0)
+    if (fits[1] && (left > 0 || belief$priced)) {
+      ids <- if (all(fits)) ids else take_rows(ids, fits)
       return(list(ids = ids, cost = cost[fits], phase = "search"))
     }
   }

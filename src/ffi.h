@@ -31,7 +31,9 @@ SEXP ffi_sum_in_order(SEXP trial, SEXP value, SEXP item, SEXP order);
 /* ffi_contest.c */
 SEXP ffi_bet_against(SEXP draws, SEXP rivals, SEXP holder, SEXP margin);
 SEXP ffi_top_arm(SEXP score, SEXP tie_place);
-SEXP ffi_nearest_rival(SEXP field, SEXP rivals, SEXP down, SEXP bar);
+SEXP ffi_nearest_rival(SEXP value, SEXP reach, SEXP likeness, SEXP open,
+                       SEXP claimed, SEXP price, SEXP tie_place, SEXP entry_fee,
+                       SEXP rivals, SEXP holder);
 
 /* ffi_host.c */
 void ffi_host_load(void);

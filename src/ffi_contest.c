@@ -13,26 +13,35 @@ SEXP ffi_top_arm(SEXP score, SEXP tie_place) {
       gi_top_arm(arms, ffi_doubles(score, arms), ffi_ints(tie_place, arms)));
 }
 
-SEXP ffi_nearest_rival(SEXP field, SEXP rivals, SEXP down, SEXP bar) {
+/* The rival's `arm`, `index` and `reach`. */
+SEXP ffi_nearest_rival(SEXP value, SEXP reach, SEXP likeness, SEXP open,
+                       SEXP claimed, SEXP price, SEXP tie_place, SEXP entry_fee,
+                       SEXP rivals, SEXP holder) {
   const int arms = Rf_length(rivals);
-  const gi_field opened = {
-      .arms = arms,
-      .value = ffi_doubles(ffi_field(field, "value"), arms),
-      .reach = ffi_doubles(ffi_field(field, "reach"), arms),
-      .likeness = ffi_doubles(ffi_field(field, "likeness"), arms),
-      .open = ffi_ints(ffi_field(field, "open"), arms),
-      .claimed = ffi_doubles(ffi_field(field, "claimed"), arms),
-      .price = ffi_doubles(ffi_field(field, "price"), arms),
-      .tie_place = ffi_ints(ffi_field(field, "tie_place"), arms),
-      .entry_fee = ffi_double(ffi_field(field, "entry_fee"))};
-  const double *reach = ffi_doubles(down, 2);
-  const gi_holder holder = {ffi_double(bar), reach[0], reach[1]};
-  const gi_pick rival =
-      gi_nearest_rival(&opened, ffi_ints(rivals, arms), holder);
-  const char *names[] = {"arm", "index", ""};
+  const gi_field field = {.arms = arms,
+                          .value = ffi_doubles(value, arms),
+                          .reach = ffi_doubles(reach, arms),
+                          .likeness = ffi_doubles(likeness, arms),
+                          .open = ffi_ints(open, arms),
+                          .claimed = ffi_doubles(claimed, arms),
+                          .price = ffi_doubles(price, arms),
+                          .tie_place = ffi_ints(tie_place, arms),
+                          .entry_fee = ffi_double(entry_fee)};
+  const gi_holder held = {
+      .arm = ffi_int(ffi_field(holder, "arm"), 0, arms) - 1,
+      .bar = ffi_double(ffi_field(holder, "bar")),
+      .down = ffi_double(ffi_field(holder, "down")),
+      .fade = ffi_double(ffi_field(holder, "fade")),
+      .anchor = ffi_int(ffi_field(holder, "anchor"), 0, arms) - 1,
+      .anchor_reach = ffi_double(ffi_field(holder, "anchor_reach"))};
+  const gi_pick rival = gi_nearest_rival(&field, ffi_ints(rivals, arms), held);
+  const double its_reach =
+      rival.arm < 0 ? 0.0 : gi_rival_reach(&field, rival.arm, held);
+  const char *names[] = {"arm", "index", "reach", ""};
   SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
   SET_VECTOR_ELT(out, 0, arm_of(rival));
   SET_VECTOR_ELT(out, 1, Rf_ScalarReal(rival.score));
+  SET_VECTOR_ELT(out, 2, Rf_ScalarReal(its_reach));
   UNPROTECT(1);
   return out;
 }

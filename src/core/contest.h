@@ -24,14 +24,21 @@ typedef struct {
 gi_pick gi_top_arm(int arms, const double *score, const int *tie_place);
 
 /* An arm that is beaten at `bar`. Its reach downward is `down`, less `fade`
- * times the likeness of its rival. */
+ * times the likeness of its rival. Against it, the `anchor` has a reach of its
+ * own. Either arm may be -1. */
 typedef struct {
+  int arm;
   double bar;
   double down;
   double fade;
+  int anchor;
+  double anchor_reach;
 } gi_holder;
 
-/* The one of `rivals` with the top index against the holder. */
+/* An arm's reach upward in a contest with the holder. */
+double gi_rival_reach(const gi_field *field, int arm, gi_holder holder);
+
+/* The one of `rivals`, the holder aside, with the top index against it. */
 gi_pick gi_nearest_rival(const gi_field *field, const int *rivals,
                          gi_holder holder);
 

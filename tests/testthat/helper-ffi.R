@@ -10,10 +10,8 @@ native_arguments <- function() {
   cells <- list(row = 1:2, column = 1:2, value = c(0.5, 1), columns = 2L)
   race <- race_belief(state_of(gi_race(2, 4, budget = 8, seed = 1)))$model$core
   offer <- list(pending = 0, left = 4, batch = 2, cost = 1e-3)
-  field <- list(
-    value = c(0.5, 0.6), reach = c(0.2, 0), open = c(TRUE, TRUE),
-    claimed = c(2, 0), price = c(1, 1), tie_place = 2:1, entry_fee = 0.01,
-    likeness = c(1, 0.5)
+  holder <- list(
+    arm = 1L, bar = 0.7, down = 0.1, fade = 0.1, anchor = 2L, anchor_reach = 0.1
   )
   draws <- list(
     finite = TRUE, weight = c(1, 1), stake = c(1, 1), ends_round = c(TRUE, TRUE)
@@ -33,7 +31,10 @@ native_arguments <- function() {
     ffi_index = list(c(0, 1), 1, 0.1, TRUE),
     ffi_log_ei = list(c(0, 1), 1, 0.1, TRUE),
     ffi_maximize = list(bowl, cbind(1), cbind(-2), cbind(2), search),
-    ffi_nearest_rival = list(field, c(TRUE, TRUE), c(0.1, 0.1), 0.7),
+    ffi_nearest_rival = list(
+      c(0.5, 0.6), c(0.2, 0), c(1, 0.5), c(TRUE, TRUE), c(2, 0), c(1, 1), 2:1,
+      0.01, c(TRUE, TRUE), holder
+    ),
     ffi_nested_factor = list(runs),
     ffi_nested_predict = list(runs, new, data$y, 3:2),
     ffi_polytope_points = list(

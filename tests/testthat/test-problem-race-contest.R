@@ -34,17 +34,25 @@ test_that("the nearest rival is the one that a sort of the indices finds", {
       open = draw(TRUE, TRUE, FALSE), claimed = draw(0, 8), price = draw(1, 4),
       tie_place = sample(6), entry_fee = 0.125, likeness = draw(0, 0.5)
     )
-    rivals <- replace(draw(TRUE, FALSE), sample(6, 1), TRUE)
-    down <- c(sample(c(0, 0.5), 1), sample(c(0, 2), 1))
-    index <- with(arms, {
-      both <- sqrt((reach * open)^2 + pmax(down[1] - down[2] * likeness, 0)^2)
-      tried <- ifelse(both == 0, pmin(value, 0.5), value + both)
-      ifelse(open & reach == 0 & claimed == 0, value - entry_fee * price, tried)
+    pair <- sample(6, 2)
+    rivals <- replace(draw(TRUE, FALSE), pair[1], TRUE)
+    holder <- list(
+      arm = pair[2], bar = 0.5, down = sample(c(0, 0.5), 1),
+      fade = sample(c(0, 2), 1), anchor = sample(0:6, 1), anchor_reach = 0.25
+    )
+    up <- replace(arms$reach, holder$anchor, 0.25) * arms$open
+    index <- with(c(arms, holder), {
+      both <- sqrt(up^2 + pmax(down - fade * likeness, 0)^2)
+      tried <- ifelse(both == 0, pmin(value, bar), value + both)
+      ifelse(open & up == 0 & claimed == 0, value - entry_fee * price, tried)
     })
-    first <- order(!rivals, -index, arms$tie_place)[1]
+    first <- order(!rivals | 1:6 == holder$arm, -index, arms$tie_place)[1]
     expect_identical(
-      .Call(ffi_nearest_rival, arms, rivals, down, 0.5),
-      list(arm = first, index = index[first])
+      with(arms, .Call(
+        ffi_nearest_rival, value, reach, likeness, open, claimed, price,
+        tie_place, entry_fee, rivals, holder
+      )),
+      list(arm = first, index = index[first], reach = up[first])
     )
     expect_identical(top_arm(arms, index), order(-index, arms$tie_place)[1])
   }
