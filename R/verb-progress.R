@@ -1,5 +1,6 @@
 # The steps of gi_progress(). Each suggestion noted the outlook of its time,
-# which is of no use if it rested on a result that has been mended since.
+# which is of no use if it rested on a result that has been mended since, or on
+# limits or weights that no longer hold.
 
 # Each takes a fit of the model. The steps between carry the last best value on.
 most_mended_steps <- 40
@@ -13,7 +14,7 @@ noted_outlooks <- function(x, state, versions) {
   asking <- match(seq_len(last), findInterval(ledger$asked, versions))
   asking[last] <- NA
   asked <- ledger$asked[asking]
-  stale <- which(was_misled(x, state, asked))
+  stale <- which(was_misled(x, state, asked) | was_rejudged(x, state, asked))
   noted <- function(column, mended, now) {
     replace(replace(column[asking], stale, mended), last, now)
   }
@@ -58,14 +59,30 @@ was_misled <- function(x, state, versions) {
     findInterval(versions, sort(rows$at[wrong + 1]))
 }
 
+# At each of `versions`, were the limits or weights other than they are today?
+was_rejudged <- function(x, state, versions) {
+  if (state$updated == 0) {
+    return(logical(length(versions)))
+  }
+  at <- which(unlist(field_of(x$log, "type")) == "update")
+  amend <- function(terms, given) replace(terms, names(given), given)
+  changes <- field_of(x$log[at], "terms")
+  past <- Reduce(amend, changes, x$terms, accumulate = TRUE)
+  judging <- function(terms) list(terms[["limits"]], weights_of(terms))
+  same <- vapply(lapply(past, judging), identical, NA, judging(state$terms))
+  !same[findInterval(versions, at) + 1]
+}
+
 # The best value at each of `versions`, had every result been right from the
-# first.
+# first, and judged as it is today.
 mended_bests <- function(x, state, versions) {
   best <- rep(NA_real_, length(versions))
   if (length(versions) == 0) {
     return(best)
   }
-  cached(state$cache, "mended", c(state$corrections, versions), {
+  judging <- names(state$terms) %in% c("limits", "weights", "measures")
+  today <- state$terms[judging]
+  cached(state$cache, "mended", list(state$corrections, today, versions), {
     log <- mended_log(x$log[seq_len(max(versions))], state$ledger)
     past <- replay_log(new_handle(x$problem, x$terms, class(x)))
     spread <- seq(1, length(versions), length.out = most_mended_steps)
@@ -76,6 +93,7 @@ mended_bests <- function(x, state, versions) {
       if (length(gone) > 0) {
         forget_results(past, gone)
       }
+      past$terms[names(today)] <- today
       # Its warm starts were fitted to the wrong results.
       past$memo <- NULL
       best[k] <- problem_view(past, pending = integer())$best

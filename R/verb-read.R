@@ -101,10 +101,10 @@ best_frame <- function(state, best) {
 #'   `spent`, `best` and the top `index`. The index is `NA` before there is a
 #'   model, and where the next result came before the next suggestion.
 #'
-#'   Steps that rested on a result which [gi_correct()] has since mended have no
-#'   index, and their `best` is worked out again from the right results. Except
-#'   in a study without noise, that is done for at most 40 evenly spaced steps,
-#'   and carried on between them.
+#'   Steps that rested on a result which has since been mended or withdrawn, or
+#'   on other `limits` or `weights` than today's, have no index, and their
+#'   `best` is worked out again. Except in a study without noise, that is done
+#'   for at most 40 evenly spaced steps, and carried on between them.
 #' @examples
 #' space <- gi_space(x = gi_real(-5, 5))
 #' study <- gi_optimize(function(p) p$x^2, space, "minimize", budget = 8)

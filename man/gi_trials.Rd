@@ -27,10 +27,10 @@ order they came: \code{step}, \code{phase}, and then, as they stood after that s
 \code{spent}, \code{best} and the top \code{index}. The index is \code{NA} before there is a
 model, and where the next result came before the next suggestion.
 
-Steps that rested on a result which \code{\link[=gi_correct]{gi_correct()}} has since mended have no
-index, and their \code{best} is worked out again from the right results. Except
-in a study without noise, that is done for at most 40 evenly spaced steps,
-and carried on between them.
+Steps that rested on a result which has since been mended or withdrawn, or
+on other \code{limits} or \code{weights} than today's, have no index, and their
+\code{best} is worked out again. Except in a study without noise, that is done
+for at most 40 evenly spaced steps, and carried on between them.
 }
 \description{
 The history of a study

@@ -57,3 +57,36 @@ test_that("a long history is mended at some steps, and carried on between", {
   expect_true(all(lag %in% 0:1))
   expect_gte(sum(lag == 0), 40)
 })
+
+test_that("progress is judged by today's limits and weights, under noise", {
+  make <- function(...) line_study(budget = 20, noise = 0.01, seed = 1, ...)
+  read <- function(p) list(value = p$x, y = -p$x)
+  changes <- list(
+    list(limits = list(y = c(-Inf, 0))), list(weights = c(y = 3)),
+    list(limits = NULL)
+  )
+  for (change in changes) {
+    first <- list(limits = list(y = c(-Inf, 2)), measures = "y")
+    x <- gi_run(do.call(make, first), read, max_trials = 6)
+    before <- gi_progress(x)
+    do.call(gi_update, c(list(x), change))
+    progress <- gi_progress(x)
+    today <- function() do.call(make, replace(first, names(change), change))
+    expect_equal(progress$best, imported_bests(x, today), tolerance = 0.01)
+    expect_gt(max(abs(progress$best - before$best)[1:5], na.rm = TRUE), 1)
+    expect_identical(progress$index[1:5], rep(NA_real_, 5))
+
+    gi_update(x, limits = first$limits, weights = NULL)
+    expect_identical(gi_progress(x)[1:5, ], before[1:5, ])
+  }
+})
+
+test_that("a limit on a measure that came later leaves early steps no best", {
+  x <- line_study(budget = 20, noise = 0.01, seed = 1)
+  gi_run(x, function(p) p$x, max_trials = 5)
+  gi_update(x, measures = "y", limits = list(y = c(-Inf, 9)))
+  gi_run(x, function(p) list(value = p$x, y = p$x), max_trials = 4)
+  best <- gi_progress(x)$best
+  expect_identical(best[1:5], rep(NA_real_, 5))
+  expect_identical(best[9], gi_status(x)$best)
+})
