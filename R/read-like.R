@@ -16,9 +16,13 @@ vocabulary_of <- function(state) {
   whole <- if (identical(problem[["noise"]], "binomial")) 1
   known <- if (race) problem$range else c(results, problem[["bound"]], whole)
   largest <- max(0, abs(known), na.rm = TRUE)
+  counts <- c(
+    ".trial", ".size"[is_sized(state)],
+    if (inherits(problem, "curves_problem")) c(".run", ".stage")
+  )
   list(
     race = race, identifying = names(roles),
-    measures = state$terms[["measures"]], grouping = ".size"[is_sized(state)],
+    measures = state$terms[["measures"]], counts = counts,
     roles = c(roles, measure_roles(state), list(
       .value = list(type = "outcome", largest = largest, open = !race),
       .se = list(type = "number", largest = largest),
@@ -45,7 +49,7 @@ input_role <- function(input) {
   list(type = "number", whole = input$type == "integer", largest = largest)
 }
 
-result_columns <- c(".trial", ".value", ".cost", ".se", ".message")
+result_columns <- c(".value", ".cost", ".se", ".message")
 
 name_columns <- function(table, reading) {
   names <- given <- table$names
@@ -56,11 +60,13 @@ name_columns <- function(table, reading) {
   names[!is.na(place)] <- wanted[place[!is.na(place)]]
   names[chosen] <- names(reading$columns)
   if (!is.null(reading$like)) {
-    # A column that numbers runs as R1, R2 and so on is not our `.trial`.
+    # A column that numbers runs as R1, R2 and so on is not one of our counts.
+    counts <- reading$like$counts
+    counts <- counts[!header_key(counts) %in% header_key(own)]
+    counting <- header_key(without_unit(names)) %in% header_key(counts)
     free <- is.na(place) & !seq_along(names) %in% chosen &
-      (header_key(names) != "trial" | numeric_columns(table$cells))
-    adopted <- c(own, result_columns, reading$like$grouping)
-    names <- adopt_names(names, free, adopted, reading)
+      (!counting | numeric_columns(table$cells))
+    names <- adopt_names(names, free, c(own, result_columns, counts), reading)
   }
   twice <- names[duplicated(names) & names %in% c(wanted, names[chosen])]
   refuse_if(length(twice) > 0, "More than one column stands for
@@ -80,11 +86,13 @@ find_columns <- function(wanted, names, arg) {
   place
 }
 
+without_unit <- function(header) sub(" *[[(][^][()]*[])]$", "", header)
+
 # Headers that differ by punctuation, or by a unit in brackets.
 adopt_names <- function(names, free, wanted, reading) {
   lacking <- setdiff(wanted, names)
   place <- match_loosely(names, lacking, header_key)
-  bare <- sub(" *[[(][^][()]*[])]$", "", names[is.na(place)])
+  bare <- without_unit(names[is.na(place)])
   lacking_still <- replace(lacking, place[free & !is.na(place)], NA)
   place[is.na(place)] <- match_loosely(bare, lacking_still, header_key)
   found <- free & !is.na(place) & names != ""

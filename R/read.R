@@ -20,9 +20,11 @@
 #'   names, if any, replace the name of each log's model.
 #' @param like A study, race or other problem, or `NULL`. Headers, levels, arms
 #'   and items are spelled and typed as it has them, whatever their letter case
-#'   and spacing, and what it does not know is an error. `trial`, `value`,
-#'   `cost`, `se` and `message` get their dots. For a race, a table with no
-#'   `.trial` column is read as scores.
+#'   and spacing, and a level, arm or item that it does not know is an error.
+#'   `value`, `cost`, `se` and `message` get their dots, as do columns of
+#'   numbers named `trial` and, where it has them, `size`, `run` and `stage`.
+#'   `.block` and `.source` change the model, so they need their dots, or
+#'   `columns`. For a race, a table with no `.trial` column is read as scores.
 #' @param ... Must be empty: give the other arguments by name.
 #' @param as String. `"table"` keeps the file's columns. `"scores"` gives a row
 #'   for each score, with `arm`, `item` and `.value`, as logs always do.

@@ -27,9 +27,11 @@ names, if any, replace the name of each log's model.}
 
 \item{like}{A study, race or other problem, or \code{NULL}. Headers, levels, arms
 and items are spelled and typed as it has them, whatever their letter case
-and spacing, and what it does not know is an error. \code{trial}, \code{value},
-\code{cost}, \code{se} and \code{message} get their dots. For a race, a table with no
-\code{.trial} column is read as scores.}
+and spacing, and a level, arm or item that it does not know is an error.
+\code{value}, \code{cost}, \code{se} and \code{message} get their dots, as do columns of
+numbers named \code{trial} and, where it has them, \code{size}, \code{run} and \code{stage}.
+\code{.block} and \code{.source} change the model, so they need their dots, or
+\code{columns}. For a race, a table with no \code{.trial} column is read as scores.}
 
 \item{...}{Must be empty: give the other arguments by name.}
 

@@ -186,3 +186,23 @@ test_that("boxes and added candidates are known to `like`", {
   added <- quiet_read(file_of("BASE,X", "kopiv,3"), like = study)
   expect_identical(added$base, "KOPiv")
 })
+
+test_that("runs and stages get their dots, if they are numbers of curves", {
+  space <- gi_space(x = gi_real(0, 1))
+  curves <- gi_curves(space, 3, "maximize", budget = 9)
+  path <- file_of("Run,STAGE (no.),x,Value", "7,1,0.5,3", "7,2,0.5,4")
+  gi_import(curves, noted_read("\".run\", \".stage\"", path, like = curves))
+  expect_equal(
+    gi_trials(curves)[c(".run", ".stage", ".value")],
+    data.frame(.run = 7, .stage = 1:2, .value = 3:4)
+  )
+  named <- function(like) names(quiet_read(path, like = like))[1:2]
+  study <- gi_study(space, "maximize", budget = 9)
+  expect_identical(named(study), c("Run", "STAGE (no.)"))
+  staged <- gi_space(x = gi_real(0, 1), stage = gi_integer(1, 5))
+  expect_identical(
+    named(gi_curves(staged, 3, "maximize", budget = 9)), c(".run", "stage")
+  )
+  path <- file_of("Run (id),Stage,x,Value", "R1,pilot,0.5,3")
+  expect_identical(named(curves), c("Run (id)", "Stage"))
+})
