@@ -44,8 +44,12 @@ describe_shortfall <- function(state) {
     paste0(
       "Left on the table: the best option is expected to beat this one by ",
       format_number(gap$.expected, 2), ". With ", 100 * verdict_level,
-      "% probability the gap is at most ",
-      format_number(gap$.upper, 2), "."
+      "% probability ",
+      if (gap$.upper > 0) {
+        paste0("the gap is at most ", format_number(gap$.upper, 2), ".")
+      } else {
+        "there is no gap."
+      }
     )
   }
 }
