@@ -42,3 +42,5 @@ reference:
     contents:
       [gi_index, gi_index_discrete, gi_stage_table, gi_chain_index,
        gi_beta_table, gi_gp, predict.gi_gp]
+  - title: Options, errors and upgrading
+    contents: [gittinsopt-package]

@@ -13,7 +13,7 @@
 #'
 #' @param guess A positive number, or `NULL`: what to expect, and to reserve
 #'   from the budget, until a cost has been reported.
-#' @return An object for the `cost` argument of [gi_study()] or [gi_race()].
+#' @return An object for the `cost` argument of a study, curves or a race.
 #' @examples
 #' space <- gi_space(size = gi_integer(1, 40))
 #' study <- gi_study(space, "minimize", cost = cost_learned(), lambda = 0.01)

@@ -33,6 +33,7 @@
 #' gi_best(study)
 #' gi_front(study)
 #' if (requireNamespace("ggplot2", quietly = TRUE)) plot(gi_front(study))
+#' @order 1
 #' @export
 gi_front <- function(x) {
   state <- study_state(x, "x")

@@ -20,7 +20,7 @@
 #'     is a model.
 #'   * `margin`: by how much that index beats `best`, or what pending trials are
 #'     expected to bring if that is better. Positive while going on pays. A
-#'     race's default stop measures it from the best finished arm.
+#'     race with `preset = "paper"` measures it from the best finished arm.
 #'   * `spent`: the cost of finished trials, imported ones aside.
 #'   * `lambda`: yours, or the one now chosen to fit the budget.
 #'   * `done`, `pending`, `failed`: counts of trials, related work aside.
@@ -55,9 +55,9 @@ gi_should_stop <- function(x) {
 #'
 #' Without noise these are the best values seen. With noise they are the tried
 #' options with the best posterior means, since the best reading is mostly luck.
-#' A race ranks the arms that have a score by their estimate less `z` standard
-#' errors, and boxes the prizes in hand. The stopping rule vouches for first
-#' place only.
+#' A race ranks the arms that have a score by their estimate (see `z` in
+#' [gi_race()]), and boxes the prizes in hand. The stopping rule vouches for
+#' first place only.
 #'
 #' @inheritParams gi_suggest
 #' @param n A whole number or `Inf`: how many to return, at most.
@@ -86,6 +86,9 @@ best_frame <- function(state, best) {
 
 #' The history of a study
 #'
+#' `gi_trials()` lists everything that was suggested or imported, and
+#' `gi_progress()` how the spend and the best value grew.
+#'
 #' @inheritParams gi_suggest
 #' @return `gi_trials()` returns a data frame with a row for every measurement:
 #'   the identifying columns, `.trial`, `.suggestion`, `.value`, `.se`, `.cost`
@@ -94,7 +97,7 @@ best_frame <- function(state, best) {
 #'   `.message`, the `.time` of its latest change, and `.stray`: is the result
 #'   far worse or far better than the others predict? Only the default preset of
 #'   a study or curves doubts a result, and later results may clear it. A study
-#'   also has its measures and, once it holds related work, the `.source`.
+#'   also has its measures, and any `.size`, `.block` and `.source`.
 #'
 #'   `gi_progress()` has a row for each suggestion that has results, in the
 #'   order they came: `step`, `phase`, and then, as they stood after that step,

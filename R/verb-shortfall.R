@@ -8,9 +8,9 @@
 #' are as good as that is; `vignette("stopping")` measures them on real tables.
 #' A study draws its 1,000 most promising points jointly, and curves their 300
 #' most promising runs, paused or new. Curves do not know that a loss cannot be
-#' negative, so after few runs the gap can exceed the best loss. A race draws
-#' its arms as if independent, which errs on the high side, and its gap is that
-#' to the first arm of [gi_best()]. The same state gives the same figures.
+#' negative, so after few runs the gap can exceed the best loss. A race's gap
+#' is that to the first arm of [gi_best()]. The same state gives the same
+#' figures.
 #'
 #' @param x A study, race, curves or boxes, such as [gi_study()] makes.
 #' @param level A number between 0 and 1: the chance that the gap is at most

@@ -55,6 +55,9 @@
 #' still recommended, as it may be true, so check it. [gi_shortfall()] says what
 #' a stop may have left on the table.
 #'
+#' While all its results are equal a study keeps exploring, and concludes that
+#' the outcome is flat only after 25 + 5d of them.
+#'
 #' @section Batches, repeats and failures:
 #' Suggestions keep away from pending trials, and must beat the best that those
 #' are expected to bring. Without noise, the default preset suggests no point
@@ -66,6 +69,8 @@
 #' failed point is not suggested again.
 #'
 #' @section Presets:
+#' Here and above, d is the number of inputs.
+#'
 #' | | `"default"` | `"paper"` |
 #' |---|---|---|
 #' | `initial` | 2(d + 1), cut short at half the budget | 2(d + 1) |
@@ -86,8 +91,6 @@
 #' @section Size limits:
 #' A study takes up to 200 inputs, ten million candidates, 5,000 trials and 200
 #' measures, of which 20 may have a limit or a weight.
-#' While all its outcomes are equal it keeps exploring, and concludes that the
-#' outcome is flat only after 25 + 5d of them.
 #'
 #' @param space From [gi_space()] or [gi_candidates()]: what can be tried.
 #' @param direction String: `"minimize"` or `"maximize"`.

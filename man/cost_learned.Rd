@@ -11,7 +11,7 @@ cost_learned(guess = NULL)
 from the budget, until a cost has been reported.}
 }
 \value{
-An object for the \code{cost} argument of \code{\link[=gi_study]{gi_study()}} or \code{\link[=gi_race]{gi_race()}}.
+An object for the \code{cost} argument of a study, curves or a race.
 }
 \description{
 Pass \code{cost = cost_learned()} when you know what a try cost only afterwards,

@@ -22,9 +22,9 @@ and \code{.p_feasible} is the chance that they do, which is 1 without noise.
 \description{
 Without noise these are the best values seen. With noise they are the tried
 options with the best posterior means, since the best reading is mostly luck.
-A race ranks the arms that have a score by their estimate less \code{z} standard
-errors, and boxes the prizes in hand. The stopping rule vouches for first
-place only.
+A race ranks the arms that have a score by their estimate (see \code{z} in
+\code{\link[=gi_race]{gi_race()}}), and boxes the prizes in hand. The stopping rule vouches for
+first place only.
 }
 \examples{
 space <- gi_space(x = gi_real(-5, 5))

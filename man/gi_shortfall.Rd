@@ -27,9 +27,9 @@ The figures come from 400 draws of all the options under the model, so they
 are as good as that is; \code{vignette("stopping")} measures them on real tables.
 A study draws its 1,000 most promising points jointly, and curves their 300
 most promising runs, paused or new. Curves do not know that a loss cannot be
-negative, so after few runs the gap can exceed the best loss. A race draws
-its arms as if independent, which errs on the high side, and its gap is that
-to the first arm of \code{\link[=gi_best]{gi_best()}}. The same state gives the same figures.
+negative, so after few runs the gap can exceed the best loss. A race's gap
+is that to the first arm of \code{\link[=gi_best]{gi_best()}}. The same state gives the same
+figures.
 }
 \examples{
 space <- gi_space(a = gi_real(0, 1), b = gi_real(0, 1))

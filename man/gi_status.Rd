@@ -32,7 +32,7 @@ runs of curves did, and there is none to recommend;
 is a model.
 \item \code{margin}: by how much that index beats \code{best}, or what pending trials are
 expected to bring if that is better. Positive while going on pays. A
-race's default stop measures it from the best finished arm.
+race with \code{preset = "paper"} measures it from the best finished arm.
 \item \code{spent}: the cost of finished trials, imported ones aside.
 \item \code{lambda}: yours, or the one now chosen to fit the budget.
 \item \code{done}, \code{pending}, \code{failed}: counts of trials, related work aside.

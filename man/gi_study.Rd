@@ -207,6 +207,9 @@ discounts any that the others contradict. \code{\link[=gi_trials]{gi_trials()}} 
 those that are far off, and \code{print()} names them. One that is far too good is
 still recommended, as it may be true, so check it. \code{\link[=gi_shortfall]{gi_shortfall()}} says what
 a stop may have left on the table.
+
+While all its results are equal a study keeps exploring, and concludes that
+the outcome is flat only after 25 + 5d of them.
 }
 
 \section{Batches, repeats and failures}{
@@ -222,7 +225,8 @@ failed point is not suggested again.
 }
 
 \section{Presets}{
-\tabular{lll}{
+
+Here and above, d is the number of inputs.\tabular{lll}{
     \tab \code{"default"} \tab \code{"paper"} \cr
    \code{initial} \tab 2(d + 1), cut short at half the budget \tab 2(d + 1) \cr
    for a table \tab at most 6 or d + 1, whichever is more \tab 2(d + 1) \cr
@@ -246,8 +250,6 @@ between releases; \code{vignette("methods")} states it.
 
 A study takes up to 200 inputs, ten million candidates, 5,000 trials and 200
 measures, of which 20 may have a limit or a weight.
-While all its outcomes are equal it keeps exploring, and concludes that the
-outcome is flat only after 25 + 5d of them.
 }
 
 \examples{

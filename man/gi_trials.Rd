@@ -20,7 +20,7 @@ the identifying columns, \code{.trial}, \code{.suggestion}, \code{.value}, \code
 \code{.message}, the \code{.time} of its latest change, and \code{.stray}: is the result
 far worse or far better than the others predict? Only the default preset of
 a study or curves doubts a result, and later results may clear it. A study
-also has its measures and, once it holds related work, the \code{.source}.
+also has its measures, and any \code{.size}, \code{.block} and \code{.source}.
 
 \code{gi_progress()} has a row for each suggestion that has results, in the
 order they came: \code{step}, \code{phase}, and then, as they stood after that step,
@@ -33,7 +33,8 @@ on other \code{limits} or \code{weights} than today's, have no index, and their
 for at most 40 evenly spaced steps, and carried on between them.
 }
 \description{
-The history of a study
+\code{gi_trials()} lists everything that was suggested or imported, and
+\code{gi_progress()} how the spend and the best value grew.
 }
 \examples{
 space <- gi_space(x = gi_real(-5, 5))

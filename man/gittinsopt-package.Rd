@@ -8,6 +8,43 @@
 \description{
 Decides what to try next, and when to stop, when every try has a cost. Implements cost-aware Bayesian optimization with the Pandora's box Gittins index of Xie, Astudillo, Frazier, Scully and Terenin (2024) \doi{10.48550/arXiv.2406.20062} and the stopping rule of Xie, Cai, Terenin, Frazier and Scully (2025) \doi{10.48550/arXiv.2507.12453}, on Gaussian processes written in C. Also solves Pandora's box and Markov chain selection problems, and finds the best model on a benchmark without scoring them all.
 }
+\section{Start here}{
+
+\code{vignette("gittinsopt")} walks through a first study.\tabular{ll}{
+   to \tab use \cr
+   say what can be tried \tab \code{\link[=gi_space]{gi_space()}}, or \code{\link[=gi_candidates]{gi_candidates()}} for a table \cr
+   say what a try costs, and is worth \tab \code{\link[=gi_study]{gi_study()}} \cr
+   run it by hand \tab \code{\link[=gi_suggest]{gi_suggest()}}, \code{\link[=gi_observe]{gi_observe()}}, \code{\link[=gi_should_stop]{gi_should_stop()}} \cr
+   run it on a function \tab \code{\link[=gi_run]{gi_run()}} \cr
+   read the answer \tab \code{\link[=gi_best]{gi_best()}}, \code{\link[=gi_trials]{gi_trials()}}, \link[=plot.gi_problem]{plot()} \cr
+   do all that in a browser \tab \code{\link[=gi_dashboard]{gi_dashboard()}} \cr
+}
+
+
+The same verbs drive \code{\link[=gi_race]{gi_race()}}, which finds the best model on a benchmark,
+\code{\link[=gi_curves]{gi_curves()}}, which pauses and resumes training runs, and \code{\link[=gi_boxes]{gi_boxes()}}.
+}
+
+\section{Upgrading from 0.1.0}{
+
+\itemize{
+\item Stores and saved studies of 0.1.0 open as they are. This release saves
+both in format 2, which 0.1.0 refuses. Reading an old store changes
+nothing, and the first write raises its format. So upgrade every process
+that shares a store, or keep a copy.
+\item The default preset has new models. A seed gives other suggestions than it
+did, and a reopened study may estimate, recommend or stop differently.
+\code{preset = "paper"} is unchanged.
+\item \code{\link[=gi_trials]{gi_trials()}} has a further column, \code{.stray}. A new space cannot have an
+input of that name, or named \code{.size}, \code{.block}, \code{.source}, \code{.total},
+\code{.feasible} or \code{.p_feasible}.
+\item A reply that was cut off, or whose judge gave no grade, is a failure and no
+longer a score: see \code{failures} in \code{\link[=gi_read]{gi_read()}} and \code{\link[=gi_chat_evaluator]{gi_chat_evaluator()}}.
+\item \code{\link[=tune_gittins]{tune_gittins()}} and the \link[=gittins_mlr3]{mlr3 tuner} may drop a
+configuration before its last resample. \code{batch = Inf} runs them all.
+}
+}
+
 \section{Options}{
 
 \itemize{
@@ -19,6 +56,8 @@ depend on it.
 x86-64 and arm64 processors use, so that R's BLAS and LAPACK do the linear
 algebra. \code{2} keeps to two lanes, and so turns off only AVX2. Results differ
 in their last bits.
+\item \code{gittinsopt.fork} (logical): \code{FALSE} keeps the workers of \code{\link[=gi_run]{gi_run()}} from
+forking for each evaluation.
 \item \code{gittinsopt.store_timeout} (number): how many seconds to wait for another
 process's write to a store. The default is 60.
 }
@@ -44,10 +83,12 @@ as a table, or written.
 \item \code{gittinsopt_error_workers}: a parallel worker cannot be started.
 \item \code{gittinsopt_error_package}: a suggested package is needed.
 }
+
+Its warnings have the class \code{gittinsopt_warning}, and its messages
+\code{gittinsopt_message}.
 }
 
 \author{
 \strong{Maintainer}: The gittinsopt authors \email{gittinsopt@example.org}
 
 }
-\keyword{internal}

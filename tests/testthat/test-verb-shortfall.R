@@ -85,5 +85,5 @@ test_that("a verdict gives the shortfall, and the levels never tried", {
 test_that("a verdict says so when a gap is possible, but unlikely", {
   boxes <- list(long_shot = box_discrete(c(20, 0), c(0.03, 0.97), cost = 1))
   x <- gi_boxes(boxes, fallback = 10, seed = 1)
-  expect_match(printed(x), "by 0\\.\\d+\\. With 90% probability there is no gap")
+  expect_match(printed(x), "by 0\\.\\d+. With 90% probability there is no gap")
 })
