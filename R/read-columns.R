@@ -19,7 +19,18 @@ table_frame <- function(table, reading) {
     Rename one in the file, or with {.arg columns}.")
   columns <- typed_columns(lapply(kept, table_column, table, reading))
   frame <- new_frame(stats::setNames(columns, table$names[kept]))
+  if (!is.null(table[["first_run"]])) {
+    frame$.run <- numbered_runs(frame$.run, table$first_run, reading)
+  }
   without_blank_results(frame, table$row, reading)
+}
+
+# A file's own labels may be text, or the numbers of other runs in the study.
+numbered_runs <- function(labels, first, reading) {
+  numbers <- first - 1 + match(labels, unique(labels[!is.na(labels)]))
+  remark_if(!isTRUE(all(numbers == labels)), reading, "Numbered the runs from
+    {first}. To keep the file's numbers, name their column {.field .run}.")
+  numbers
 }
 
 # The verbs take NA for a failure, but a blank cell is a result still to come.

@@ -16,13 +16,12 @@ vocabulary_of <- function(state) {
   whole <- if (identical(problem[["noise"]], "binomial")) 1
   known <- if (race) problem$range else c(results, problem[["bound"]], whole)
   largest <- max(0, abs(known), na.rm = TRUE)
-  counts <- c(
-    ".trial", ".size"[is_sized(state)],
-    if (inherits(problem, "curves_problem")) c(".run", ".stage")
-  )
+  curves <- inherits(problem, "curves_problem")
+  counts <- c(".trial", ".size"[is_sized(state)], ".stage"[curves])
   list(
     race = race, identifying = names(roles),
     measures = state$terms[["measures"]], counts = counts,
+    next_run = if (curves) next_run_number(state),
     roles = c(roles, measure_roles(state), list(
       .value = list(type = "outcome", largest = largest, open = !race),
       .se = list(type = "number", largest = largest),
@@ -67,6 +66,12 @@ name_columns <- function(table, reading) {
     free <- is.na(place) & !seq_along(names) %in% chosen &
       (!counting | numeric_columns(table$cells))
     names <- adopt_names(names, free, c(own, result_columns, counts), reading)
+    # In a run sheet the trial says which run it is.
+    first_run <- reading$like$next_run
+    if (!is.null(first_run) && !any(c(".trial", ".run") %in% names)) {
+      names <- adopt_names(names, free & !names %in% wanted, ".run", reading)
+      table$first_run <- if (".run" %in% names) first_run
+    }
   }
   twice <- names[duplicated(names) & names %in% c(wanted, names[chosen])]
   refuse_if(length(twice) > 0, "More than one column stands for

@@ -22,7 +22,8 @@
 #'   and items are spelled and typed as it has them, whatever their letter case
 #'   and spacing, and a level, arm or item that it does not know is an error.
 #'   `value`, `cost`, `se` and `message` get their dots, as do columns of
-#'   numbers named `trial` and, where it has them, `size`, `run` and `stage`.
+#'   numbers named `trial` and, where it has them, `size` and `stage`. For
+#'   curves, the labels in `run` become the next unused `.run` numbers.
 #'   `.block` and `.source` change the model, so they need their dots, or
 #'   `columns`. For a race, a table with no `.trial` column is read as scores.
 #' @param ... Must be empty: give the other arguments by name.

@@ -29,7 +29,8 @@ names, if any, replace the name of each log's model.}
 and items are spelled and typed as it has them, whatever their letter case
 and spacing, and a level, arm or item that it does not know is an error.
 \code{value}, \code{cost}, \code{se} and \code{message} get their dots, as do columns of
-numbers named \code{trial} and, where it has them, \code{size}, \code{run} and \code{stage}.
+numbers named \code{trial} and, where it has them, \code{size} and \code{stage}. For
+curves, the labels in \code{run} become the next unused \code{.run} numbers.
 \code{.block} and \code{.source} change the model, so they need their dots, or
 \code{columns}. For a race, a table with no \code{.trial} column is read as scores.}
 

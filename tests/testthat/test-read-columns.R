@@ -187,15 +187,21 @@ test_that("boxes and added candidates are known to `like`", {
   expect_identical(added$base, "KOPiv")
 })
 
-test_that("runs and stages get their dots, if they are numbers of curves", {
+test_that("a file's runs and stages join those that curves have", {
   space <- gi_space(x = gi_real(0, 1))
   curves <- gi_curves(space, 3, "maximize", budget = 9)
-  path <- file_of("Run,STAGE (no.),x,Value", "7,1,0.5,3", "7,2,0.5,4")
-  gi_import(curves, noted_read("\".run\", \".stage\"", path, like = curves))
+  gi_import(curves, data.frame(x = 0.1, .stage = 1), 2)
+  path <- file_of(
+    "Run,STAGE (no.),x,Value", "1,1,0.5,3", "1,2,0.5,4", "0,1,0.5,5"
+  )
+  gi_import(curves, noted_read("runs from 2", path, like = curves))
   expect_equal(
     gi_trials(curves)[c(".run", ".stage", ".value")],
-    data.frame(.run = 7, .stage = 1:2, .value = 3:4)
+    data.frame(.run = c(1, 2, 2, 3), .stage = c(1, 1, 2, 1), .value = 2:5)
   )
+  kept <- quiet_read(path, like = curves, columns = c(.run = "run"))
+  expect_equal(kept$.run, c(1, 1, 0))
+
   named <- function(like) names(quiet_read(path, like = like))[1:2]
   study <- gi_study(space, "maximize", budget = 9)
   expect_identical(named(study), c("Run", "STAGE (no.)"))
@@ -203,6 +209,9 @@ test_that("runs and stages get their dots, if they are numbers of curves", {
   expect_identical(
     named(gi_curves(staged, 3, "maximize", budget = 9)), c(".run", "stage")
   )
-  path <- file_of("Run (id),Stage,x,Value", "R1,pilot,0.5,3")
-  expect_identical(named(curves), c("Run (id)", "Stage"))
+  path <- file_of("Run (id),Stage,x,Value", "R1,pilot,0.5,3", "R2,full,0.6,3")
+  expect_identical(named(curves), c(".run", "Stage"))
+  expect_equal(quiet_read(path, like = curves)$.run, 4:5)
+  path <- file_of("Run,Trial,Value", "1,1,2")
+  expect_identical(named(curves), c("Run", ".trial"))
 })
