@@ -27,7 +27,7 @@ plan_pool <- function() {
 }
 
 # All travels inside the task, since future strips the environment from a
-# function that it is given as a global.
+# function that it is given as a global. It warns of draws unless it has a seed.
 launch_future <- function(pool, order) {
   if (length(pool$jobs) == 0 && isTRUE(pool$lost)) {
     renew_plan()
@@ -36,7 +36,7 @@ launch_future <- function(pool, order) {
   future::future(
     quote(gittinsopt_task$code$supervise(gittinsopt_task)),
     substitute = FALSE, envir = globalenv(), seed = order$seed,
-    globals = list(gittinsopt_task = c(pool$task, order["rows"])),
+    globals = list(gittinsopt_task = c(pool$task, order)),
     packages = pool$task$packages
   )
 }

@@ -3,7 +3,7 @@
 # task's `run` tells workers who waits for results, until the file `abandoned`
 # appears. The pool's `kind` is a list of the functions in which the two differ:
 #   has_room(pool)           is a worker free?
-#   launch(pool, order)      starts on an order's `rows`, and gives a `ticket`
+#   launch(pool, order)      starts on its `rows` and `seed`; gives a `ticket`
 #   pause(pool, waited)      sleeps, after `waited` seconds with no news
 #   poll(pool, job)          its report, or NULL; an error if the worker is lost
 #   is_started(job)          is it sure that the job is in no queue?

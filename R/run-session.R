@@ -90,12 +90,8 @@ serve_pool <- function(folder, k, run) {
     if (is.null(order)) {
       break
     }
-    # As future does it, so that the numbers are the same under any plan.
-    set.seed(order$seed, kind = "L'Ecuyer-CMRG")
-    home <- globalenv()
-    home$.Random.seed <- parallel::nextRNGSubStream(home$.Random.seed)
     answer("report", tryCatch(
-      supervise(c(task(), order["rows"])),
+      supervise(c(task(), order)),
       error = function(failure) {
         list(error = conditionMessage(failure), seconds = 0)
       }

@@ -12,6 +12,10 @@ supervise <- function(task) {
     list2env(task$globals, globalenv())
     on.exit(rm(list = added, envir = globalenv()))
   }
+  # The same numbers under any plan, and any release of future.
+  set.seed(task$seed, kind = "L'Ecuyer-CMRG")
+  workspace <- globalenv()
+  workspace$.Random.seed <- parallel::nextRNGSubStream(workspace$.Random.seed)
   if (task$fork) {
     report_from_fork(task$fn, task)
   } else {

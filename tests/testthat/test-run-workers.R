@@ -174,6 +174,10 @@ test_that("random numbers follow the seed, and the caller's are untouched", {
   expect_identical(.Random.seed, before)
   future::plan(future::sequential)
   expect_identical(draws(1, 2), first)
+  # With one worker, future evaluates in this process.
+  future::plan(future::multicore, workers = 1)
+  expect_identical(draws(1, 1), first)
+  expect_identical(.Random.seed, before)
 })
 
 test_that("a fork compiles loops as this process would", {
