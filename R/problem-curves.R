@@ -189,14 +189,17 @@ problem_values.curves_problem <- function(state) {
 }
 
 # A try is a whole run. Each counts by its first value, as only one has ended.
+# Where those are all equal, only the latest values give a scale.
 #' @export
 problem_stakes.curves_problem <- function(state) {
   runs <- curve_runs(state)
   begun <- sum(runs$reached > 0)
   designed <- state$steps > 0 || begun >= state$problem$design$size
   if (designed && begun >= design_size$least && any(runs$finished)) {
+    first <- runs$cells$worth[!duplicated(runs$cells$run)]
+    latest <- runs$value[runs$reached > 0]
     list(
-      value = runs$cells$worth[!duplicated(runs$cells$run)],
+      value = if (any(first != first[1])) first else latest,
       cost = average_cost(state, seq_len(state$problem$stages))
     )
   }

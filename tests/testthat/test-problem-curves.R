@@ -201,3 +201,17 @@ test_that("curves with nothing to recommend are failing, not converged", {
   expect_identical(gi_status(curves)$reason, "converged")
   expect_identical(gi_best(curves)$.stage, 5L)
 })
+
+test_that("lambda is chosen from first values, or if they tie, the latest", {
+  chosen <- function(first) {
+    curves <- some_curves(
+      7,
+      fn = function(p) if (p$.stage == 1) first(p$rate) else 0.2,
+      stages = 5, lambda = "auto", initial = data.frame(rate = c(1, 2, 6) / 10)
+    )
+    gi_status(curves)$lambda
+  }
+  # A hundredth of the gap from the median to the best, over five stages.
+  expect_equal(chosen(function(rate) 1 + rate), 0.1 / 100 / 5)
+  expect_equal(chosen(function(rate) 1), 0.8 / 100 / 5)
+})
