@@ -54,6 +54,10 @@ agenda_pick <- function(view) {
   }
   field <- if (is.na(run[due])) {
     fresh <- as_points(view$domain, config_ids(take_rows(ids, due)))
+    # A cancelled start, or an import, may have put it under another number.
+    if (fresh$key %in% view$closed) {
+      return(NULL)
+    }
     new_field(view, integer(), fresh)
   } else {
     new_field(view, run[due])

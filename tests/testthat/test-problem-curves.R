@@ -134,6 +134,19 @@ test_that("saving and reloading at every stage changes nothing", {
   expect_stages_in_order(copy)
 })
 
+test_that("a cancelled first stage does not get its configuration run twice", {
+  curves <- some_curves(15, rate_table(), lambda = NULL, budget = 99)
+  state <- state_of(curves)
+  view <- problem_view(state)
+  fresh <- take_points(fresh_points(view, Inf), 1:2)
+  agenda <- new_agenda(view, new_field(view, integer(), fresh), c(0, 0))
+  state$memo$agenda <- agenda
+  gi_cancel(curves, gi_suggest(curves))
+  gi_run(curves, decaying_loss, max_trials = 2)
+  expect_equal(gi_trials(curves)$.row[16:17], rep(fresh$key[1], 2))
+  expect_equal(anyDuplicated(gi_runs(curves)$.row), 0)
+})
+
 test_that("a study in a store goes on as one in memory does", {
   skip_if_not_installed("RSQLite")
   path <- withr::local_tempfile(fileext = ".sqlite")
