@@ -165,6 +165,9 @@ optimize_instance <- function(instance, settings) {
     run_fold_race(new_fold_race(search, plan, mlr3_host(instance)))
   }
   report_host_failures(study)
+  if (archive$n_evals == 0 && !instance$is_terminated) {
+    abort_no_result(study)
+  }
 }
 
 run_instance <- function(search, instance) {

@@ -23,8 +23,9 @@
 #'     design to its best. The default is `1e-4`.
 #'   * `trace`: positive to report each evaluation.
 #'   * `lambda`, `budget`, `cost`, `noise`, `seed`, or another argument of
-#'     [gi_study()] but `direction`. By default an evaluation costs 1. A `cost`
-#'     function takes one vector like `par`, and [cost_learned()] times `fn`.
+#'     [gi_study()] but `direction`, `size` and those for further measures. By
+#'     default an evaluation costs 1. A `cost` function takes one vector like
+#'     `par`, and [cost_learned()] times `fn`.
 #'
 #'   The other controls of `optim()` are accepted, and have no effect.
 #' @param ... Further arguments for `fn` and `gr`, by name.
@@ -88,7 +89,7 @@ check_optim_control <- function(control) {
     "parscale", "ndeps", "abstol", "alpha", "beta", "gamma", "REPORT", "type",
     "warn.1d.NelderMead", "lmm", "factr", "pgtol", "temp", "tmax"
   )
-  passed <- setdiff(names(formals(gi_study)), c("space", "direction", "..."))
+  passed <- setdiff(names(formals(gi_study)), c(unhosted_settings, "..."))
   unknown <- setdiff(names(control), c(own, unused, passed))
   if (length(unknown) > 0) {
     abort("input", c(
@@ -204,7 +205,7 @@ check_optim_value <- function(value, study) {
 optim_result <- function(study, box, reason) {
   best <- gi_best(study)
   if (nrow(best) == 0) {
-    abort("input", "{.arg control$budget} does not cover one evaluation.")
+    abort_no_result(study, budget = "control$budget")
   }
   status <- gi_status(study)
   result <- list(

@@ -5,9 +5,21 @@
 # promise `tolerance` of the spread of the first results.
 host_tolerance <- 0.05
 
+# The host gives the space and direction, and one number for each try.
+unhosted_settings <- c(
+  "space", "direction", "limits", "weights", "measures", "size"
+)
+
 new_host_search <- function(space, direction, settings,
                             tolerance = host_tolerance) {
   settings <- settings[!vapply(settings, is.null, NA)]
+  unhosted <- intersect(names(settings), unhosted_settings)
+  if (length(unhosted) > 0) {
+    abort("input", c(
+      "{.arg {unhosted}} cannot be given to a tuner.",
+      i = "Make the study yourself, with {.fn gi_study} and {.fn gi_as_space}."
+    ))
+  }
   unpriced <- is.null(settings[["lambda"]]) &&
     !isTRUE(is.finite(check_budget(settings[["budget"]])))
   if (unpriced) {
@@ -67,6 +79,16 @@ report_host_failures <- function(study, gaps = NULL) {
   } else if (length(gaps) > 0) {
     warn("failure", "{gaps}")
   }
+}
+
+# For a search that ended with nothing to return. `steps` and `budget` are the
+# host's names for those settings.
+abort_no_result <- function(study, steps = "max_steps", budget = "budget") {
+  abort("input", if (gi_status(study)$reason == "limit") {
+    "{.arg initial} and {.arg {steps}} allow no evaluation."
+  } else {
+    "{.arg {budget}} does not cover one evaluation."
+  })
 }
 
 # Text that is equal for equal points.

@@ -10,12 +10,14 @@ tune_job_results <- function(job, race, known) {
   }, race$runs, names$label, names$iter)
   runs <- c(list(known$rows)[!is.null(known)], unlist(runs, recursive = FALSE))
   standing <- race_standing(race)
+  if (length(runs) == 0 && any(race$flat)) {
+    abort("state", c(
+      "The stored study has stopped, and a store keeps none of tune's results.",
+      i = "To go on from earlier results, pass them as {.arg initial}."
+    ))
+  }
   if (length(runs) == 0 || !any(standing$whole)) {
-    abort("input", if (gi_status(race$study)$reason == "limit") {
-      "{.arg initial} and {.arg iter} allow no configuration."
-    } else {
-      "{.arg budget} does not cover one configuration."
-    })
+    abort_no_result(race$study, "iter")
   }
   rows <- merge_tune_runs(job, runs)
   rows$.metrics <- lapply(

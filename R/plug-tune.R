@@ -32,7 +32,8 @@
 #' @param object A parsnip model or a workflow, with arguments marked `tune()`.
 #' @param preprocessor A formula or a recipe.
 #' @param resamples An rsample `rset`.
-#' @param ... Other arguments of [gi_study()], such as `bound` or `stopping`.
+#' @param ... Other arguments of [gi_study()], such as `bound` or `stopping`,
+#'   but not `size` or those for further measures.
 #' @param iter A whole number, or `NULL`: the most configurations to start after
 #'   the initial ones, failures included. The default stop does not fire in the
 #'   first 10.

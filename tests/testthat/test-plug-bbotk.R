@@ -240,7 +240,9 @@ test_that("the same splits count once, unless the noise is stated", {
   expect_equal(depths(noise = 1)$counted, 2 + 4)
 })
 
-test_that("a target with no direction is refused", {
+test_that("a target with no direction, or too small a budget, is refused", {
+  poor <- bbotk::opt("gittins", cost = 2, budget = 1)
+  expect_refused(poor$optimize(bbotk_instance(parabola, line)), "budget")
   instance <- bbotk_instance(parabola, line, tag = "learn")
   expect_refused(bbotk::opt("gittins")$optimize(instance), "minimize or")
 })

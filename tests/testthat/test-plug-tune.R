@@ -299,6 +299,16 @@ test_that("bad calls are refused", {
   expect_refused(tune_gittins(workflow, folds, initial = 0, iter = 0), "iter")
   expect_refused(tune_gittins(workflow, folds, cost = 2, budget = 1), "budget")
   expect_refused(tune_gittins(parsnip::linear_reg(), medv ~ ., folds), "tune")
+  expect_refused(tune_gittins(workflow, folds, weights = c(a = 1)), "a tuner")
+  resume <- function(store) {
+    tune_gittins(
+      workflow, folds,
+      initial = 1, iter = 0, store = store, if_exists = "resume"
+    )
+  }
+  store <- withr::local_tempfile(fileext = ".sqlite")
+  resume(store)
+  expect_refused(resume(store), "has stopped", "state")
 })
 
 # Folds one at a time ----------------------------------------------------------
