@@ -51,11 +51,8 @@ curve_lines <- function(lines, marks) {
 }
 
 runs_note <- function(numbers) {
-  states <- c("finished", "running", "paused", "failed")
-  counts <- tabulate(match(numbers$states, states), length(states))
-  tally <- paste(format_count(counts), states)[counts > 0]
   wrap_text(c(
-    paste0("Runs: ", toString(tally), "."),
+    tally_runs(numbers$states),
     if (length(numbers$best) > 0) paste0("The best is run ", numbers$best, ".")
   ))
 }

@@ -18,6 +18,13 @@ run_states <- function(runs) {
   replace(states, runs$finished, "finished")
 }
 
+tally_runs <- function(states) {
+  kinds <- c("finished", "running", "paused", "failed")
+  counts <- tabulate(match(states, kinds), length(kinds))
+  tally <- paste(format_count(counts), kinds)[counts > 0]
+  paste0("Runs: ", toString(tally), ".")
+}
+
 #' @export
 problem_describe.curves_problem <- function(state, outlook) {
   problem <- state$problem
@@ -38,12 +45,10 @@ describe_runs <- function(state) {
   if (length(runs$number) == 0) {
     return(NULL)
   }
-  kinds <- c("finished", "running", "paused", "failed")
-  counts <- tabulate(match(run_states(runs), kinds), length(kinds))
   provisional <- !any(is_held(state, runs)) &&
     length(rank_runs(state, runs)) > 0
   paste0(
-    "Runs: ", toString(paste(counts, kinds)[counts > 0]), ".",
+    tally_runs(run_states(runs)),
     if (provisional) " The best above is not yet a final value."
   )
 }

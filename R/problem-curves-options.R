@@ -69,7 +69,7 @@ options_forecast.curves_problem <- function(options) {
   list(
     mean = field$mean, sd = sd, spread = sd, cost = rowSums(field$legs),
     log_cost = log(rowSums(charged_legs(field))), order = seq_along(sd),
-    success = list(log = log(field$chance)), ids = function() stage_ids(field),
+    ids = function() stage_ids(field),
     index = function() {
       index_at <- index_function(field, options$knots)
       index_at(seq_along(sd), options$top$log_lambda)

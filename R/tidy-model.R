@@ -80,9 +80,9 @@ relevance_numbers <- function(model) {
 # evenly over their ranges: E[(f(x) - f(x with input k redrawn))^2] / 2 Var f,
 # which is Jansen's estimator. Unlike lengthscales they compare factors with
 # numbers, and see a steady trend. The other parts of a mixture give way to k.
-total_effects <- function(model, size = 1000) {
+total_effects <- function(model) {
   inputs <- model$inputs
-  size <- min(size, ceiling(30000 / length(inputs)))
+  size <- min(1000, ceiling(30000 / length(inputs)))
   # A Latin hypercube.
   draw <- function(key) {
     vapply(seq_along(inputs), function(k) {

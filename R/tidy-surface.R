@@ -79,13 +79,6 @@ model_ground <- function(model) {
   )
 }
 
-check_input_choice <- function(given, inputs, arg) {
-  hint <- paste0("The inputs are ", list_values(names(inputs), 12), ".")
-  unknown <- !given %in% names(inputs)
-  check_elements(given, unknown, arg, "the name of an input", hint)
-  match(given, names(inputs))
-}
-
 # `at` as ids, with NA for the inputs that it leaves free.
 read_held <- function(inputs, at) {
   held <- lapply(inputs, function(input) NA_real_)
@@ -96,7 +89,8 @@ read_held <- function(inputs, at) {
     any(lengths(at) != 1)) {
     abort_argument(at, "at", "a named list with one value for each name")
   }
-  where <- check_input_choice(names(at), inputs, "names(at)")
+  check_subset(names(at), names(inputs), "names(at)", "the name of an input")
+  where <- match(names(at), names(inputs))
   for (j in seq_along(at)) {
     label <- paste0("at$", names(at)[j])
     held[[where[j]]] <- read_column(inputs[[where[j]]], at[[j]], label)
@@ -116,7 +110,8 @@ choose_inputs <- function(model, given, held) {
   if (!is.character(given) || !length(given) %in% 1:2 || anyDuplicated(given)) {
     abort_argument(given, "inputs", "the names of one or two different inputs")
   }
-  shown <- check_input_choice(given, inputs, "inputs")
+  check_subset(given, names(inputs), "inputs", "the name of an input")
+  shown <- match(given, names(inputs))
   if (!all(is.na(held[shown]))) {
     abort("input", "An input cannot be in both {.arg inputs} and {.arg at}.")
   }
@@ -222,9 +217,7 @@ slice_anchor <- function(ground, shown, held) {
   levels <- needed_levels(inputs, shown, held)
   suits <- lapply(inputs[shown], is_active, ground$ids)
   rows <- order(!Reduce(`&`, suits))
-  centre <- spread_over(
-    lapply(inputs, replace, "needs", list(NULL)), matrix(0.5, 1, length(inputs))
-  )
+  centre <- spread_over(unconditional(inputs), matrix(0.5, 1, length(inputs)))
   for (k in seq_along(inputs)) {
     choices <- c(ground$middle[[k]], ground$ids[[k]][rows], centre[[k]])
     if (!is.null(levels[[k]])) {

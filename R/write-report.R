@@ -84,7 +84,7 @@ report_page <- function(x, title, look) {
     Shortfall = report_shortfall(x, look$level),
     Effects = c(report_effects(effects), report_measures(x, effects, look)),
     Plots = report_plots(x, effects, look),
-    Spend = report_spend(x, words, look),
+    Spend = report_spend(words, look),
     Methods = report_methods(x, words),
     Trials = c(report_trials(trials, look), if (sorted$cancelled > 0) {
       count <- count_of(sorted$cancelled, "trial")
@@ -233,7 +233,7 @@ report_measures <- function(x, effects, look) {
   }))
 }
 
-report_spend <- function(x, words, look) {
+report_spend <- function(words, look) {
   c(
     html_text("p", words$spent),
     if (nrow(words$spend) > 0) report_table(words$spend, "Spend by phase", look)
