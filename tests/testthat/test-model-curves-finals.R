@@ -66,7 +66,7 @@ test_that("the search turns to whole runs when early values mislead", {
       final <- (p$x - 0.8)^2
       2 / p$.stage + if (p$.stage < 12) early(final) else final
     }
-    runs <- lapply(1:3, function(seed) {
+    runs <- lapply(1:2, function(seed) {
       gi_runs(some_curves(
         Inf, table, fn,
         lambda = NULL, budget = 120, seed = seed

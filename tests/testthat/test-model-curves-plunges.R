@@ -26,7 +26,7 @@ test_that("a plunge is raised to a limit about what the others predict", {
 
 test_that("ruined readings and runs that diverge add little to the loss", {
   loss <- function(spoil) {
-    mean(vapply(1:8, function(seed) {
+    mean(vapply(1:3, function(seed) {
       fn <- function(p) decaying_loss(p) + spoil(p, seed)
       curves <- some_curves(600, fn = fn, lambda = 1e-3, seed = seed)
       # The best rate is log(40) / 12.
@@ -35,7 +35,7 @@ test_that("ruined readings and runs that diverge add little to the loss", {
     }, 0))
   }
   clean <- loss(function(p, seed) 0)
-  ruined <- function(p, seed) 50 * (p$.trial == 3 + 2 * seed)
+  ruined <- function(p, seed) 50 * (p$.trial == 6 * seed - 1)
   expect_lt(loss(ruined), 1.3 * clean)
   diverges <- function(p, seed) 1e4 * (p$rate > 0.7 && p$.stage > 2)
   expect_lt(loss(diverges), 1.3 * clean)

@@ -18,8 +18,8 @@ ask <- function(arm, item = 1:2, scorer = exact, ...) {
 
 test_that("a race of chats finds the best, and pays for the tokens used", {
   race <- gi_race(
-    c("half", "good"), nrow(sums),
-    batch = 4, cost = cost_learned(), lambda = 5, seed = 1
+    c("half", "good"), 4,
+    batch = 2, cost = cost_learned(), lambda = 5, seed = 1
   )
   gi_run(race, gi_chat_evaluator(chats, sums, exact, prices = prices))
   trials <- gi_trials(race)
@@ -32,11 +32,9 @@ test_that("a race of chats finds the best, and pays for the tokens used", {
 })
 
 test_that("a passing rate limit is waited out, and a lasting one fails", {
-  expect_equal(
-    suppressMessages(ask("busy"))[1:2],
-    list(value = c(1, 1), cost = c(reply, reply))
-  )
-  expect_equal(server$calls("busy"), 4)
+  busy <- suppressMessages(ask("busy", 1))
+  expect_equal(busy[1:2], list(value = 1, cost = reply))
+  expect_equal(server$calls("busy"), 2)
   spent <- suppressMessages(ask("spent", 1))
   expect_equal(spent[1:2], list(value = NA_real_, cost = 0))
   expect_match(spent$message, "429.*Out of quota")
@@ -44,21 +42,19 @@ test_that("a passing rate limit is waited out, and a lasting one fails", {
 })
 
 test_that("an error fails its own question only, and a race goes on", {
-  shaky <- ask("shaky", 1:3)
-  expect_equal(shaky$value, c(1, NA, 1))
-  expect_equal(shaky$cost, c(reply, 0, reply))
-  expect_match(shaky$message[2], "Broke on {this}", fixed = TRUE)
-
   race <- gi_race(
-    c("shaky", "half"), 4,
+    c("shaky", "half"), 2,
     cost = cost_learned(), budget = 1, retries = 0, seed = 1
   )
   fn <- gi_chat_evaluator(chats, sums, exact, prices = prices)
   expect_message(gi_run(race, fn), class = "gittinsopt_message_failure")
   trials <- gi_trials(race)
   expect_equal(
-    trials$.state == "failed", trials$arm == "shaky" & trials$item %% 2 == 0
+    trials$.state == "failed", trials$arm == "shaky" & trials$item == 2
   )
+  shaky <- fn(data.frame(arm = "shaky", item = 2:3))
+  expect_equal(shaky[1:2], list(value = c(NA, 1), cost = c(0, reply)))
+  expect_match(shaky$message[1], "Broke on {this}", fixed = TRUE)
 })
 
 test_that("a refused or cut-off reply fails, and is charged", {
@@ -112,7 +108,7 @@ test_that("what `failures` leaves out is graded, or else is 0", {
   arms <- c("shaky", "cut", "prim")
   half <- function(row) 0.5
   expect_equal(ask(arms, 2, half, failures = NULL)$value, c(0, 0.5, 0.5))
-  expect_equal(ask(arms, 2, half, failures = "cut_off")$value, c(0, NA, 0.5))
+  expect_equal(ask(arms[-1], 2, half, failures = "cut_off")$value, c(NA, 0.5))
   ungraded <- ask(arms[1:2], 2, function(row) NA, failures = "error")
   expect_equal(ungraded$value, c(NA, 0))
   expect_match(ungraded$message[2], "no grade")

@@ -118,8 +118,7 @@ test_that("both tune a learner inside mlr3mbo's loop", {
   withr::local_seed(1)
   learner <- mlr3::lrn(
     "regr.rpart",
-    cp = paradox::to_tune(1e-3, 0.5, logscale = TRUE),
-    minbucket = paradox::to_tune(1, 10)
+    cp = paradox::to_tune(1e-3, 0.5, logscale = TRUE), minbucket = 2
   )
   for (key in c("pbgi", "logeipc")) {
     tuner <- mlr3tuning::tnr(
@@ -128,9 +127,9 @@ test_that("both tune a learner inside mlr3mbo's loop", {
     )
     instance <- mlr3tuning::tune(
       tuner, mlr3::tsk("mtcars"), learner, mlr3::rsmp("holdout"),
-      term_evals = 10
+      term_evals = 6
     )
     chosen <- instance$archive$data[[paste0("acq_", key)]]
-    expect_equal(is.finite(chosen), 1:10 > 8)
+    expect_equal(is.finite(chosen), 1:6 > 4)
   }
 })

@@ -300,6 +300,7 @@ test_that("bad calls are refused", {
   expect_refused(tune_gittins(workflow, folds, cost = 2, budget = 1), "budget")
   expect_refused(tune_gittins(parsnip::linear_reg(), medv ~ ., folds), "tune")
   expect_refused(tune_gittins(workflow, folds, weights = c(a = 1)), "a tuner")
+  skip_if_not_installed("RSQLite")
   resume <- function(store) {
     tune_gittins(
       workflow, folds,

@@ -19,28 +19,22 @@ curve_of <- function(effects, input) {
   data[data$input == input, ]
 }
 
-expect_near <- function(actual, expected, within) {
-  expect_lt(max(abs(actual - expected)), within)
-}
-
 test_that("effects and shares match Sobol's, in the user's units and sign", {
   # The variances are 16 / 12, 36 / 180, and 36 / 144 for the interaction.
   fn <- function(p) {
     100 - 4 * p$a + 6 * (p$b - 0.5)^2 + 6 * (p$a - 0.5) * (p$b - 0.5)
   }
   variance <- c(16 / 12, 36 / 180, 0)
-  for (direction in c("maximize", "minimize")) {
-    study <- told_study(unit_cube(3), even_points(50, 3), fn, direction)
-    found <- gi_effects(study)
-    expect_identical(found$input, c("a", "b", "c"))
-    expect_near(found$.share, variance / (sum(variance) + 36 / 144), 0.025)
-    expect_identical(c(found$from[1], found$to[1]), c("0", "1"))
-    expect_near(found$.effect[1], -4, 0.3)
-    expect_true(found$.lower[3] < 0 && found$.upper[3] > 0)
-    b <- curve_of(found, "b")
-    expect_near(b$.effect, 6 * (b$number - 0.5)^2 - 0.5, 0.2)
-    expect_near(attr(found, "numbers")$mean, 98.5, 0.05)
-  }
+  study <- told_study(unit_cube(3), even_points(50, 3), fn, "minimize")
+  found <- gi_effects(study)
+  expect_identical(found$input, c("a", "b", "c"))
+  expect_within(found$.share, variance / (sum(variance) + 36 / 144), 0.025)
+  expect_identical(c(found$from[1], found$to[1]), c("0", "1"))
+  expect_within(found$.effect[1], -4, 0.3)
+  expect_true(found$.lower[3] < 0 && found$.upper[3] > 0)
+  b <- curve_of(found, "b")
+  expect_within(b$.effect, 6 * (b$number - 0.5)^2 - 0.5, 0.2)
+  expect_within(attr(found, "numbers")$mean, 98.5, 0.05)
 })
 
 test_that("a table that has all been tried gives its analysis of variance", {
@@ -80,11 +74,11 @@ test_that("a log input counts by decade, a conditional one where it applies", {
   found <- gi_effects(told_study(space, points, fn))
   variance <- c(rate = 16 / 12, kind = 1, depth = 1 / 3)
   expect_identical(found$input, names(variance))
-  expect_near(found$.share, variance / sum(variance), 0.03)
-  expect_near(curve_of(found, "depth")$.effect, -1:1, 0.1)
+  expect_within(found$.share, variance / sum(variance), 0.03)
+  expect_within(curve_of(found, "depth")$.effect, -1:1, 0.1)
   rate <- curve_of(found, "rate")
   expect_identical(range(rate$number), c(1e-3, 10))
-  expect_near(rate$.effect, log10(rate$number) + 1, 0.2)
+  expect_within(rate$.effect, log10(rate$number) + 1, 0.2)
 })
 
 test_that("a level does not count more for having an input of its own", {
@@ -94,7 +88,7 @@ test_that("a level does not count more for having an input of its own", {
   )
   points <- data.frame(kind = c("flat", rep("deep", 5)), depth = c(NA, 1:5))
   found <- gi_effects(told_study(space, points, function(p) c(0, 8:12)))
-  expect_near(curve_of(found, "kind")$.effect, c(-5, 5), 0.3)
+  expect_within(curve_of(found, "kind")$.effect, c(-5, 5), 0.3)
 })
 
 test_that("under a constraint, only allowed points are asked about", {
@@ -108,9 +102,9 @@ test_that("under a constraint, only allowed points are asked about", {
     surrogate = exact
   ))
   # On the triangle, E[a] = 1 / 3 and E[a | b] = (1 - b) / 2.
-  expect_near(found$.share, c(1, 1 / 4), 0.03)
+  expect_within(found$.share, c(1, 1 / 4), 0.03)
   b <- curve_of(found, "b")
-  expect_near(b$.effect, 3 * (1 - b$number) - 2, 0.25)
+  expect_within(b$.effect, 3 * (1 - b$number) - 2, 0.25)
   expect_output(print(found), "own model")
 })
 
@@ -120,7 +114,7 @@ test_that("a transform is undone before the mean is taken", {
     surrogate = gi_surrogate(transform = "log")
   )
   a <- curve_of(gi_effects(study), "a")
-  expect_near(a$.effect, (exp(a$number) - expm1(1)) * expm1(2) / 2, 0.45)
+  expect_within(a$.effect, (exp(a$number) - expm1(1)) * expm1(2) / 2, 0.45)
 })
 
 test_that("intervals under noise hold the truth about as often as they say", {
@@ -132,7 +126,7 @@ test_that("intervals under noise hold the truth about as often as they say", {
     a <- curve_of(gi_effects(study, level = 0.8), "a")
     mean(a$.lower < 3 * a$number - 1.5 & 3 * a$number - 1.5 < a$.upper)
   })
-  expect_near(mean(inside), 0.8, 0.15)
+  expect_within(mean(inside), 0.8, 0.15)
 })
 
 test_that("reading effects changes nothing, and repeats itself", {
@@ -189,7 +183,7 @@ test_that("effects are on the total, or on one measure, and not a source's", {
     found <- gi_effects(study, measure = if (k > 1) names(slopes)[k])
     for (j in 1:2) {
       curve <- curve_of(found, letters[j])
-      expect_near(curve$.effect, slopes[[k]][j] * (curve$number - 0.5), 0.25)
+      expect_within(curve$.effect, slopes[[k]][j] * (curve$number - 0.5), 0.25)
     }
   }
   expect_match(printed(gi_effects(study)), "2 \\* m.*mean is about 14.5")

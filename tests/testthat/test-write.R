@@ -1,5 +1,5 @@
-expect_round_trip <- function(x) {
-  for (decimal in c(".", ",")) {
+expect_round_trip <- function(x, decimals = c(".", ",")) {
+  for (decimal in decimals) {
     back <- quiet_read(gi_write(x, tempfile(), decimal = decimal))
     testthat::expect_true(identical(back, x), info = deparse1(x))
   }
@@ -54,8 +54,11 @@ test_that("any text comes back exactly, as cells and as headers", {
   expect_round_trip(data.frame(a = awkward, b = seq_along(awkward)))
   for (text in awkward) {
     x <- data.frame(a = c(text, "DMAc", text), b = c(NA, 1L, NA))
-    expect_round_trip(x)
-    expect_round_trip(stats::setNames(x[1, 1, drop = FALSE], paste0(text, "z")))
+    header <- stats::setNames(x[1, 1, drop = FALSE], paste0(text, "z"))
+    # The decimal mark sets the delimiter, which matters to text with one.
+    decimals <- c(".", if (grepl("[,;]", text)) ",")
+    expect_round_trip(x, decimals)
+    expect_round_trip(header, decimals)
   }
   names <- setdiff(awkward, "")
   columns <- stats::setNames(as.list(seq_along(names)), names)
