@@ -8,7 +8,7 @@
 #' @param ... Must be empty.
 #' @param mean A number between 0 and 1: the median arm's expected score.
 #' @param spread A number: the standard deviation of the arms' expected scores,
-#'   on the probit scale. The default gives about 0.14 on their own.
+#'   on the probit scale. The default gives about 0.15 on their own.
 #' @param difficulty A number: the standard deviation of the difficulties.
 #' @param binary Logical: scores of 0 or 1, or else Beta draws between them?
 #' @param seed A whole number, or `NULL` to draw one.

@@ -1,10 +1,10 @@
 #' Tune a tidymodels workflow, with an eye on run time
 #'
-#' Called like `tune::tune_bayes()`. It learns how long each configuration takes
-#' to resample, buys one resample at a time, and stops when nothing is worth its
-#' time. It optimizes the first metric. No configuration is fitted twice on one
-#' resample. An interrupt returns the results so far, once a configuration has
-#' been finished.
+#' Called like `tune::tune_bayes()`, with no `objective`. It learns how long
+#' each configuration takes to resample, buys one resample at a time, and stops
+#' when nothing is worth its time. It optimizes the first metric. No
+#' configuration is fitted twice on one resample. An interrupt returns the
+#' results so far, once a configuration has been finished.
 #'
 #' @section Resamples one at a time:
 #' Each configuration of the initial design is scored on one resample, and the

@@ -12,7 +12,8 @@
 #'     `"failed"`;
 #'   * `.value` and `.se`: its final value, as the study's `target` defines it.
 #'     For an unfinished run they are the forecast's median and half the width
-#'     of its central 68%, and are `NA` until some run has finished;
+#'     of its central 68%, and are `NA` until some run has finished. For a
+#'     failed run they are `NA`, unless `target` is `"best"`;
 #'   * `.index`: its Gittins index, which for a finished run is its value. It is
 #'     `NA` for a run that failed or was excluded;
 #'   * `.spent`: what its stages were charged.

@@ -108,17 +108,19 @@ each run's checkpoint under its number. \code{\link[=gi_runs]{gi_runs()}} lists 
 
 The study starts \code{initial} runs, and takes the best of them to the end to see
 a whole curve; with only a budget, others may overtake it on the way. A run
-is reconsidered at stages 1, 2, 3, 5, 8, 12 and so on. Finished runs show how
-much early values tell, and where that is little, the search turns to whole
-runs. \code{vignette("methods")} states the model.
+is reconsidered at stages 1, 2, 3, 5, 8, 12 and so on, or at each if there
+are eight or fewer. Finished runs show how much early values tell, and where
+that is little, the search turns to whole runs. \code{vignette("methods")} states
+the model.
 }
 \section{Runs that end early or fail}{
 
 If a run is over before its last stage, as when it has converged, record that
 stage with \code{message = "finished"}; in \code{\link[=gi_run]{gi_run()}}, return
 \code{list(value = , message = "finished")}. If you find out only when asked for
-one more stage, give that message with a value of \code{NA}. How long runs last is
-learned, and lowers the expected cost of the others.
+one more stage, give that message with a value of \code{NA}: that stage counts as
+a failed trial, and the run as finished. How long runs last is learned, and
+lowers the expected cost of the others.
 
 Any other \code{NA} fails the run. It is not resumed unless \code{\link[=gi_correct]{gi_correct()}} mends
 it, and a second model learns where runs fail. Under \code{target = "best"} its
@@ -146,8 +148,9 @@ be resumed, unless you rule it out with
 
 \section{Limits}{
 
-Up to 10,000 stages and 2,000 runs. Each configuration is run once. Of a
-table with more than 250 open rows, each step weighs a fresh sample.
+Up to 10,000 stages and 2,000 runs. Each configuration is run once, unless
+\code{initial} repeats it. Of a table with more than 250 open rows, each step
+weighs a fresh sample.
 }
 
 \examples{

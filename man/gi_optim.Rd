@@ -35,8 +35,9 @@ less than this share of the distance from the median value of the initial
 design to its best. The default is \code{1e-4}.
 \item \code{trace}: positive to report each evaluation.
 \item \code{lambda}, \code{budget}, \code{cost}, \code{noise}, \code{seed}, or another argument of
-\code{\link[=gi_study]{gi_study()}} but \code{direction}. By default an evaluation costs 1. A \code{cost}
-function takes one vector like \code{par}, and \code{\link[=cost_learned]{cost_learned()}} times \code{fn}.
+\code{\link[=gi_study]{gi_study()}} but \code{direction}, \code{size} and those for further measures. By
+default an evaluation costs 1. A \code{cost} function takes one vector like
+\code{par}, and \code{\link[=cost_learned]{cost_learned()}} times \code{fn}.
 }
 
 The other controls of \code{optim()} are accepted, and have no effect.}

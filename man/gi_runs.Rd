@@ -19,7 +19,8 @@ table of candidates), then
 \code{"failed"};
 \item \code{.value} and \code{.se}: its final value, as the study's \code{target} defines it.
 For an unfinished run they are the forecast's median and half the width
-of its central 68\%, and are \code{NA} until some run has finished;
+of its central 68\%, and are \code{NA} until some run has finished. For a
+failed run they are \code{NA}, unless \code{target} is \code{"best"};
 \item \code{.index}: its Gittins index, which for a finished run is its value. It is
 \code{NA} for a run that failed or was excluded;
 \item \code{.spent}: what its stages were charged.

@@ -23,7 +23,7 @@ gi_simulate_scores(
 \item{mean}{A number between 0 and 1: the median arm's expected score.}
 
 \item{spread}{A number: the standard deviation of the arms' expected scores,
-on the probit scale. The default gives about 0.14 on their own.}
+on the probit scale. The default gives about 0.15 on their own.}
 
 \item{difficulty}{A number: the standard deviation of the difficulties.}
 

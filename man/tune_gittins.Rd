@@ -29,7 +29,8 @@ tune_gittins(object, ...)
 \arguments{
 \item{object}{A parsnip model or a workflow, with arguments marked \code{tune()}.}
 
-\item{...}{Other arguments of \code{\link[=gi_study]{gi_study()}}, such as \code{bound} or \code{stopping}.}
+\item{...}{Other arguments of \code{\link[=gi_study]{gi_study()}}, such as \code{bound} or \code{stopping},
+but not \code{size} or those for further measures.}
 
 \item{preprocessor}{A formula or a recipe.}
 
@@ -83,11 +84,11 @@ A tibble of class \code{iteration_results}, as from \code{tune_bayes()}, for
 lucky results.
 }
 \description{
-Called like \code{tune::tune_bayes()}. It learns how long each configuration takes
-to resample, buys one resample at a time, and stops when nothing is worth its
-time. It optimizes the first metric. No configuration is fitted twice on one
-resample. An interrupt returns the results so far, once a configuration has
-been finished.
+Called like \code{tune::tune_bayes()}, with no \code{objective}. It learns how long
+each configuration takes to resample, buys one resample at a time, and stops
+when nothing is worth its time. It optimizes the first metric. No
+configuration is fitted twice on one resample. An interrupt returns the
+results so far, once a configuration has been finished.
 }
 \section{Resamples one at a time}{
 
