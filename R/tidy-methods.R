@@ -59,7 +59,13 @@ curves_methods <- function(state) {
       "change along a curve is modelled by a regression on its level and its ",
       "last change, with errors that are a Gaussian process over the inputs, ",
       "so a run's forecast is a Gaussian walk."
-    )
+    ),
+    if (!is.null(curves_model(state)[["finals"]])) {
+      paste(
+        "Final values have a Gaussian process of their own, which reads a",
+        "finished run exactly, and any other through its forecast."
+      )
+    }
   )
 }
 

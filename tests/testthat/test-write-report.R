@@ -161,6 +161,10 @@ test_that("the methods are those of the study's own settings", {
   expect_identical(cited(paper), "Xie, He and Cao 2026")
   expect_has(words(paper), "independent and normal")
   expect_true("Weitzman 1979" %in% cited(three_boxes()))
+  curves <- three_runs()
+  expect_false(grepl("Final values", words(curves)))
+  gi_import(curves, data.frame(x = 0), 3)
+  expect_has(words(curves), "Gaussian walk", "Final values")
 })
 
 test_that("a stored study is reported without its functions", {
