@@ -12,11 +12,21 @@
 
 #define FFI_ANY_LENGTH (-1)
 
+static inline void ffi_require(int holds, const char *expected) {
+  if (!holds) {
+    Rf_error("gittinsopt's C code expected %s. If no object was edited by "
+             "hand, this is a bug in the package.",
+             expected);
+  }
+}
+
 /* ffi_values.c */
 const double *ffi_doubles(SEXP x, R_xlen_t length);
 const int *ffi_ints(SEXP x, R_xlen_t length);
 double ffi_double(SEXP x);
 int ffi_int(SEXP x, int lowest, int highest);
+/* `count` places from 1 to `size`, counted from zero. */
+const int *ffi_places(const gi_host *host, SEXP x, int count, int size);
 int ffi_matrix_rows(SEXP x, int columns);
 SEXP ffi_field(SEXP list, const char *name);
 /* Stores `value` in a protected list, and returns its numbers. */

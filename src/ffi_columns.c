@@ -3,13 +3,6 @@
 /* The bookkeeping that a race does at every step, where R's copies would take
  * longer than the mathematics. */
 
-static void require(int holds) {
-  if (!holds) {
-    Rf_error("A study's columns are out of shape. If no object was edited by "
-             "hand, this is a bug in gittinsopt.");
-  }
-}
-
 static int all_within(SEXP at, R_xlen_t length) {
   const int *place = INTEGER(at);
   for (R_xlen_t i = 0; i < Rf_xlength(at); i++) {
@@ -49,14 +42,15 @@ static int stored_in_place(SEXP column, SEXP at, SEXP value) {
 /* Runs `name[at] <- value` inside `env`, for each name and value. There, R
  * changes and grows the vector in place; from outside, it would copy it. */
 SEXP ffi_set_columns(SEXP env, SEXP at, SEXP values, SEXP names) {
-  require(Rf_isEnvironment(env) && Rf_isVector(at) &&
-          TYPEOF(values) == VECSXP && Rf_isString(names) &&
-          Rf_xlength(names) == Rf_xlength(values));
+  ffi_require(Rf_isEnvironment(env) && Rf_isVector(at) &&
+                  TYPEOF(values) == VECSXP && Rf_isString(names) &&
+                  Rf_xlength(names) == Rf_xlength(values),
+              "a study's columns");
   SEXP target = PROTECT(Rf_lang3(R_BracketSymbol, R_NilValue, at));
   SEXP call = PROTECT(Rf_lang3(Rf_install("<-"), target, R_NilValue));
   for (R_xlen_t k = 0; k < Rf_xlength(values); k++) {
     SEXP value = VECTOR_ELT(values, k);
-    require(Rf_isVector(value));
+    ffi_require(Rf_isVector(value), "a study's columns");
     SEXP name = Rf_installChar(STRING_ELT(names, k));
     SEXP column = PROTECT(Rf_eval(name, env));
     if (!stored_in_place(column, at, value)) {
@@ -81,7 +75,7 @@ SEXP ffi_sum_in_order(SEXP trial, SEXP value, SEXP item, SEXP order) {
   const double *values = ffi_doubles(value, FFI_ANY_LENGTH);
   const double *items = ffi_doubles(item, FFI_ANY_LENGTH);
   const R_xlen_t rows = Rf_xlength(value);
-  require(rows <= Rf_xlength(item));
+  ffi_require(rows <= Rf_xlength(item), "a study's columns");
   double sum = 0.0;
   for (R_xlen_t i = 0; i < count; i++) {
     if (row[i] < 1 || row[i] > rows || items[row[i] - 1] != wanted[i]) {

@@ -63,9 +63,7 @@ SEXP ffi_bet_against(SEXP draws, SEXP rivals, SEXP holder, SEXP margin) {
       .weight = ffi_doubles(ffi_field(draws, "weight"), items),
       .stake = ffi_doubles(ffi_field(draws, "stake"), items),
       .ends_round = ffi_ints(ffi_field(draws, "ends_round"), items)};
-  if (TYPEOF(rivals) != VECSXP || items == 0) {
-    Rf_error("A race's rows are out of shape. This is a bug in gittinsopt.");
-  }
+  ffi_require(TYPEOF(rivals) == VECSXP && items > 0, "a race's rows");
   const gi_row none = {0, NULL};
   const gi_row held = Rf_isNull(holder) ? none : open_row(holder, items);
   const double lead = ffi_double(margin);

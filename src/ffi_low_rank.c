@@ -5,18 +5,6 @@
 
 #include "core/low_rank.h"
 
-static const int *from_zero(const gi_host *host, SEXP x, int count, int size) {
-  const int *given = ffi_ints(x, count);
-  int *out = gi_ints(host, (size_t)count);
-  for (int i = 0; i < count; i++) {
-    if (given[i] < 1 || given[i] > size) {
-      Rf_error("A cell lies outside its matrix. This is a bug in gittinsopt.");
-    }
-    out[i] = given[i] - 1;
-  }
-  return out;
-}
-
 /* One fit from `start`: a list of its `left` and `right` factors. */
 SEXP ffi_rank_one(SEXP known, SEXP weight, SEXP start, SEXP rounds,
                   SEXP ridge) {
@@ -28,8 +16,8 @@ SEXP ffi_rank_one(SEXP known, SEXP weight, SEXP start, SEXP rounds,
       rows,
       columns,
       count,
-      from_zero(&host, ffi_field(known, "row"), count, rows),
-      from_zero(&host, ffi_field(known, "column"), count, columns),
+      ffi_places(&host, ffi_field(known, "row"), count, rows),
+      ffi_places(&host, ffi_field(known, "column"), count, columns),
       ffi_doubles(ffi_field(known, "value"), count)};
   const char *names[] = {"left", "right", ""};
   SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));

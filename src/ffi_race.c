@@ -9,17 +9,10 @@
  * are changed in place. R keeps it in a cache, and never saves or copies it. */
 enum { PLAN, WHOLE, ARMS, ITEMS, GROUPS, VARIANCES, WORK, CELLS, PARTS };
 
-static void require(int holds) {
-  if (!holds) {
-    Rf_error("A race's model is out of shape. If no object was edited by "
-             "hand, this is a bug in gittinsopt.");
-  }
-}
-
 /* The block, grown with zeros to at least `size` bytes. */
 static void *block(SEXP model, int part, size_t size) {
   SEXP old = VECTOR_ELT(model, part);
-  require(old == R_NilValue || TYPEOF(old) == RAWSXP);
+  ffi_require(old == R_NilValue || TYPEOF(old) == RAWSXP, "a race's model");
   const size_t had = (size_t)Rf_xlength(old);
   if (had >= size && old != R_NilValue) {
     return RAW(old);
@@ -36,7 +29,8 @@ static void *block(SEXP model, int part, size_t size) {
 
 /* With room for `more` cells. */
 static gi_race open_model(SEXP model, int more) {
-  require(TYPEOF(model) == VECSXP && Rf_length(model) == PARTS);
+  ffi_require(TYPEOF(model) == VECSXP && Rf_length(model) == PARTS,
+              "a race's model");
   SEXP plan = VECTOR_ELT(model, PLAN);
   gi_race race;
   gi_race_design *design = &race.design;
@@ -66,20 +60,10 @@ static gi_race open_model(SEXP model, int more) {
   race.item = block(model, ITEMS, (size_t)race.items * sizeof(gi_race_item));
   race.group =
       block(model, GROUPS, (size_t)race.groups * sizeof(gi_race_group));
-  require(more <= INT_MAX / 2 - race.whole->cells);
+  ffi_require(more <= INT_MAX / 2 - race.whole->cells, "a race's model");
   race.cell = block(model, CELLS,
                     (size_t)(race.whole->cells + more) * sizeof(gi_race_cell));
   return race;
-}
-
-static const int *from_zero(const gi_host *host, SEXP x, int count, int size) {
-  const int *given = ffi_ints(x, count);
-  int *out = gi_ints(host, (size_t)count);
-  for (int i = 0; i < count; i++) {
-    require(given[i] >= 1 && given[i] <= size);
-    out[i] = given[i] - 1;
-  }
-  return out;
 }
 
 SEXP ffi_race_new(SEXP plan) {
@@ -89,13 +73,15 @@ SEXP ffi_race_new(SEXP plan) {
   const gi_race race = open_model(model, 1);
   const gi_race_design *design = &race.design;
   for (size_t k = 0; k < (size_t)race.arms * design->terms; k++) {
-    require(design->effect[k] < design->effects);
+    ffi_require(design->effect[k] < design->effects, "a race's model");
   }
   for (int e = 0; e < design->effects; e++) {
-    require(design->term_of[e] >= 0 && design->term_of[e] < design->terms);
+    ffi_require(design->term_of[e] >= 0 && design->term_of[e] < design->terms,
+                "a race's model");
   }
   for (int j = 0; j < race.items; j++) {
-    require(race.group_of[j] >= 0 && race.group_of[j] < race.groups);
+    ffi_require(race.group_of[j] >= 0 && race.group_of[j] < race.groups,
+                "a race's model");
   }
   gi_race_start(&host, &race);
   UNPROTECT(1);
@@ -109,12 +95,12 @@ SEXP ffi_race_add(SEXP model, SEXP sizes, SEXP arm, SEXP item, SEXP score) {
   const int count = Rf_length(score);
   const gi_race race = open_model(model, count);
   const int *size = ffi_ints(sizes, FFI_ANY_LENGTH);
-  const int *arms = from_zero(&host, arm, count, race.arms);
-  const int *items = from_zero(&host, item, count, race.items);
+  const int *arms = ffi_places(&host, arm, count, race.arms);
+  const int *items = ffi_places(&host, item, count, race.items);
   const double *scores = ffi_doubles(score, count);
   int all = 0;
   for (int k = 0, done = 0; k < Rf_length(sizes); done += size[k++]) {
-    require(size[k] > 0 && size[k] <= count - done);
+    ffi_require(size[k] > 0 && size[k] <= count - done, "a race's model");
     all |= gi_race_add(&host, &race, size[k], arms + done, items + done,
                        scores + done);
   }
@@ -126,7 +112,7 @@ SEXP ffi_race_targets(SEXP model, SEXP arms) {
   const gi_host host = ffi_host();
   const gi_race race = open_model(model, 0);
   const int count = Rf_length(arms);
-  const int *arm = from_zero(&host, arms, count, race.arms);
+  const int *arm = ffi_places(&host, arms, count, race.arms);
   const char *names[] = {"base",       "weight",   "probit", "spread",
                          "own_spread", "mean",     "sd",     "noise",
                          "graded",     "likeness", ""};
@@ -161,7 +147,7 @@ SEXP ffi_race_reach(SEXP model, SEXP arms, SEXP offers, SEXP side) {
   const gi_host host = ffi_host();
   const gi_race race = open_model(model, 0);
   const int count = Rf_length(arms);
-  const int *arm = from_zero(&host, arms, count, race.arms);
+  const int *arm = ffi_places(&host, arms, count, race.arms);
   const double *pending = ffi_doubles(ffi_field(offers, "pending"), count);
   const double *left = ffi_doubles(ffi_field(offers, "left"), count);
   const double *batch = ffi_doubles(ffi_field(offers, "batch"), count);
@@ -169,7 +155,7 @@ SEXP ffi_race_reach(SEXP model, SEXP arms, SEXP offers, SEXP side) {
   const int sign = ffi_int(side, -1, 1);
   SEXP out = PROTECT(Rf_allocVector(REALSXP, count));
   for (int i = 0; i < count; i++) {
-    require(batch[i] >= 1.0 && left[i] <= race.items);
+    ffi_require(batch[i] >= 1.0 && left[i] <= race.items, "a race's model");
     const gi_race_offer offer = {pending[i], left[i], batch[i], cost[i]};
     REAL(out)[i] = gi_race_reach(ffi_index_table(), &race, arm[i], offer, sign);
     if (i % 4096 == 4095) {
