@@ -54,8 +54,8 @@ fold_scores <- function(state, belief) {
     start_pooled_model(belief, state$terms$budget)
     new <- arrivals(state, belief, 0L)
     first <- order(new$trial)
-    cell <- state$ids[["1"]] * (most_items + 1) + state$ids[["2"]]
-    new <- take_rows(new, first[!duplicated(cell[new$trial[first]])])
+    cell <- cell_numbers(trial_ids(state, new$trial[first]))
+    new <- take_rows(new, first[!duplicated(cell)])
   } else if (length(new$trial) == 0) {
     return(integer())
   }

@@ -60,7 +60,7 @@ race_belief <- function(state) {
 }
 
 new_race_belief <- function(state, basis) {
-  # Never changed. An environment finds a field far sooner than a long list does.
+  # Never changed. An environment finds a field far sooner than a long list.
   problem <- do.call(new_env, unclass(state$problem))
   roster <- race_roster(state)
   arms <- length(roster$arms)

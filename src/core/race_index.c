@@ -128,6 +128,9 @@ double gi_race_reach(const gi_index_table *table, const gi_race *race, int i,
       const double charge = cost * (first + CHARGED * (size - first));
       best = fmax(best, step_to_index(table, &w, sd, charge, reach));
     }
+    if (best == 0.0 && reach == 0.0) {
+      break; /* any further round would be this one again */
+    }
     reach = best;
   }
   if (reach == 0.0) {
