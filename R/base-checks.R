@@ -4,7 +4,7 @@ describe_range <- function(noun, lower, upper, above) {
   if (above) {
     paste(noun, "above", lower)
   } else if (is.finite(lower) && is.finite(upper)) {
-    paste(noun, "from", lower, "to", format(upper, scientific = FALSE))
+    paste(noun, "from", lower, "to", format(upper, scientific = upper > 1e15))
   } else if (is.finite(lower)) {
     paste(noun, "of at least", lower)
   } else {

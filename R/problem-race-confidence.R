@@ -36,6 +36,29 @@ confidence_reached <- function(belief, tolerance) {
   max(1 - goal$suspects / min(odds), 0)
 }
 
+# The least tolerance at which every rival is cleared at the level of `rule`,
+# from above and to 0.1%. The same suspects share the risk at every tolerance,
+# except for `within`, so this holds at that level too.
+tolerance_reached <- function(belief, rule) {
+  chosen <- recommended_arms(belief)
+  needed <- length(chosen) / (1 - rule$level)
+  ends <- c(rule$tolerance, diff(belief$problem$range))
+  claims <- open_claims(belief, rule, chosen)
+  while (length(claims) > 0 && ends[2] - ends[1] > 1e-3 * ends[2]) {
+    middle <- mean(ends)
+    left <- lapply(claims, function(claim) {
+      arms <- which(claim$rivals)
+      odds <- clearing_odds(belief, arms, claim$holder, middle)
+      claim$rivals[arms] <- odds < needed
+      if (any(claim$rivals)) claim
+    })
+    left <- left[lengths(left) > 0]
+    ends[1 + (length(left) == 0)] <- middle
+    claims <- if (length(left) > 0) left else claims
+  }
+  ends[1 + (length(claims) > 0)]
+}
+
 # The claims, each with the `rivals` that are not yet cleared at the level of
 # `rule`. Those that have none are left out.
 open_claims <- function(belief, rule, chosen) {
@@ -84,4 +107,10 @@ is_confident <- function(belief, rule) {
     any(belief$count[chosen] < belief$end[chosen])
   length(chosen) > 0 && !unfinished &&
     length(open_claims(belief, rule, chosen)) == 0
+}
+
+# Does the stop owe nothing to the index?
+ends_on_confidence <- function(stopping, lambda) {
+  inherits(stopping, "gi_stop_confident") ||
+    (is.null(lambda) && !is.null(confident_rule(stopping)))
 }

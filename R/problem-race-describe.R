@@ -126,12 +126,41 @@ describe_claim <- function(belief) {
   # Confidence is never rounded up.
   percent <- floor(1000 * claim$confidence + 1e-9) / 10
   paste0(
-    "Confidence: ", format_number(percent), "% that ", goal,
-    ", by the scores alone.",
+    "Confidence: ",
+    if (percent > 0) paste0(format_number(percent), "%") else "none yet",
+    " that ", goal, ", by the scores alone.",
     if (claim$confidence < belief$confident$level) {
-      paste0(" The model puts the chance at ", chance, ".")
+      paste0(
+        " The model puts the chance at ", chance, ". ", describe_shown(belief)
+      )
     }
   )
+}
+
+# Confidence goes by the least tested rival, so it is nil for most of a race.
+# This is what the scores do show by then. A bound past half the range says
+# nothing.
+describe_shown <- function(belief) {
+  problem <- belief$problem
+  rule <- belief$confident
+  chosen <- recommended_arms(belief)
+  claims <- open_claims(belief, rule, chosen)
+  left <- sum(Reduce(`|`, lapply(claims, `[[`, "rivals")))
+  lead <- if (is.null(problem$within)) tolerance_reached(belief, rule) else Inf
+  paste0(
+    "The scores have yet to rule out ", format_count(left), " of ",
+    count_of(sum(belief$alive) - length(chosen), "rival"),
+    if (lead > 0 && lead <= diff(problem$range) / 2) {
+      digit <- 10^(floor(log10(lead)) - 1)
+      shown <- state_goal(problem, digit * ceiling(lead / digit))
+      paste0(", but show with ", state_level(rule), " that ", shown)
+    },
+    "."
+  )
+}
+
+state_level <- function(rule) {
+  paste0(format_number(100 * rule$level, 10), "% confidence")
 }
 
 # A model cannot be certain of what is not `known`.
@@ -157,7 +186,7 @@ state_goal <- function(problem, tolerance) {
 }
 
 describe_confident_terms <- function(belief) {
-  if (!is.null(belief$confident) && is.null(belief$given_lambda)) {
+  if (ends_on_confidence(belief$problem$stopping, belief$given_lambda)) {
     paste0("Terms: it stops ", belief$problem$stopping$label, ".")
   }
 }
@@ -168,7 +197,6 @@ describe_confident_verdict <- function(belief, outlook) {
   if (is.null(rule)) {
     return(NULL)
   }
-  wanted <- paste0(format_number(100 * rule$level, 10), "% confidence")
   reached <- confidence_reached(belief, rule$tolerance) >= rule$level
   opening <- if (reached) {
     switch(outlook$reason, converged = "Stopped: it reached")
@@ -179,7 +207,7 @@ describe_confident_verdict <- function(belief, outlook) {
       exhausted = "Stopped: no score that is left could bring"
     )
   }
-  if (!is.null(opening)) paste0(opening, " ", wanted, ".")
+  if (!is.null(opening)) paste0(opening, " ", state_level(rule), ".")
 }
 
 describe_contest <- function(belief, outlook) {

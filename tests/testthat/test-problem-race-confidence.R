@@ -96,6 +96,29 @@ test_that("a budget that ends first gives the confidence reached", {
   expect_identical(gi_status(race)$reason, "converged")
 })
 
+test_that("a race that is cut short says what its scores do show", {
+  scores <- rows_with_means(c(0.85, 0.8, 0.6, 0.55, 0.5, 0.4, 0.3, 0.2), 100)
+  words <- function(race) paste(trimws(format(race)), collapse = " ")
+  expect_match(
+    words(confident_race(scores, 0.9, budget = 5)),
+    "Confidence: none yet .* rule out 7 of 7 rivals[.]"
+  )
+  for (top in 1:2) {
+    race <- confident_race(scores, 0.9, budget = 130 * top + 50, top = top)
+    text <- words(race)
+    expect_match(text, paste("yet to rule out . of", 8 - top, "rivals"))
+    shown <- as.double(sub(".*but show with 90%[a-z ]+(0.\\d+).*", "\\1", text))
+    # A race that had asked for that tolerance would have stopped by now.
+    stops_at <- function(tolerance) {
+      rule <- stop_confident(0.9, tolerance)
+      twin <- gi_race(8, 100, top = top, stopping = rule, seed = 1)
+      gi_should_stop(gi_import(twin, gi_trials(race)))
+    }
+    expect_true(stops_at(shown))
+    expect_false(stops_at(shown - 0.011))
+  }
+})
+
 test_that("the confidence is the same from the cache as afresh", {
   scores <- rows_with_means(c(0.8, 0.72, 0.7, 0.4), 120)
   rule <- stop_any(stop_never(), stop_confident(0.9, 0.02))
@@ -161,7 +184,7 @@ test_that("a confident race with groups goes on from a store", {
 
 test_that("a confidence that makes no sense is refused", {
   expect_refused(stop_confident(95), "level")
-  expect_refused(stop_confident(tolerance = -1), "tolerance")
+  expect_refused(stop_confident(tolerance = -1), "tolerance.*0 to 1e.100")
   space <- gi_space(x = gi_real(0, 1))
   expect_refused(
     gi_study(space, "maximize", budget = 9, stopping = stop_confident()),
