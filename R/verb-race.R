@@ -76,12 +76,12 @@
 #'   cost is worth. If a point of accuracy is worth 20 dollars, it is
 #'   `0.01 / 20`.
 #' @param budget A positive number, or `NULL`: a cap on the total cost. Give
-#'   `lambda`, `budget` or both, unless the stop is [stop_confident()].
+#'   `lambda`, `budget` or both, unless the default race has [stop_confident()].
 #' @param top A whole number: how many of the best arms to find.
 #' @param within A number, or `NULL`: find the cheapest arm whose mean is within
 #'   this much of the best.
 #' @param exact `TRUE`, `FALSE`, or `NULL` for the preset's: whether the winners
-#'   must be scored on every item. Only `"paper"` asks for that by itself.
+#'   must be scored on every item. `"paper"` and the baselines ask for that.
 #' @param prior What you believe of an arm's mean before any score: a
 #'   [prior_normal()], the name of a published prior listed there, or `NULL`.
 #'   Then it is learned, or for `"paper"` is the general prior.
@@ -93,7 +93,7 @@
 #'   exactly once all are scored. `"latent"` is the mean over the population
 #'   that they were drawn from.
 #' @param z A number: how many standard errors count against an arm in the
-#'   recommendation. `NULL` means 0, or 1 for `"paper"`.
+#'   recommendation. `NULL` means 0, or 1 for `"paper"` and the baselines.
 #' @param acquisition An [acquisition] rule, one of the [race_baselines], or
 #'   `NULL` for the top index.
 #' @param stopping A [stopping] rule, or `NULL` for [stop_gittins()].

@@ -24,7 +24,8 @@
 #'   * `.difference`: `a`'s mean less `b`'s, or `NA` with no common item;
 #'   * `.lower`, `.upper`: its interval;
 #'   * `.p_better`: the probability that `a` is the better, in the race's
-#'     direction, or `NA` with fewer than two common items;
+#'     direction, or `NA` with fewer than two common items. It is Student's,
+#'     whatever `anytime` is, and leaves failed items out;
 #'   * `.n`: how many items both have.
 #' @examples
 #' scores <- gi_simulate_scores(arms = 20, items = 300, seed = 1)

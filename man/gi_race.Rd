@@ -61,7 +61,7 @@ cost is worth. If a point of accuracy is worth 20 dollars, it is
 \code{0.01 / 20}.}
 
 \item{budget}{A positive number, or \code{NULL}: a cap on the total cost. Give
-\code{lambda}, \code{budget} or both, unless the stop is \code{\link[=stop_confident]{stop_confident()}}.}
+\code{lambda}, \code{budget} or both, unless the default race has \code{\link[=stop_confident]{stop_confident()}}.}
 
 \item{top}{A whole number: how many of the best arms to find.}
 
@@ -69,7 +69,7 @@ cost is worth. If a point of accuracy is worth 20 dollars, it is
 this much of the best.}
 
 \item{exact}{\code{TRUE}, \code{FALSE}, or \code{NULL} for the preset's: whether the winners
-must be scored on every item. Only \code{"paper"} asks for that by itself.}
+must be scored on every item. \code{"paper"} and the baselines ask for that.}
 
 \item{prior}{What you believe of an arm's mean before any score: a
 \code{\link[=prior_normal]{prior_normal()}}, the name of a published prior listed there, or \code{NULL}.
@@ -86,7 +86,7 @@ exactly once all are scored. \code{"latent"} is the mean over the population
 that they were drawn from.}
 
 \item{z}{A number: how many standard errors count against an arm in the
-recommendation. \code{NULL} means 0, or 1 for \code{"paper"}.}
+recommendation. \code{NULL} means 0, or 1 for \code{"paper"} and the baselines.}
 
 \item{acquisition}{An \link{acquisition} rule, one of the \link{race_baselines}, or
 \code{NULL} for the top index.}

@@ -22,7 +22,8 @@ A data frame of one row:
 \item \code{.difference}: \code{a}'s mean less \code{b}'s, or \code{NA} with no common item;
 \item \code{.lower}, \code{.upper}: its interval;
 \item \code{.p_better}: the probability that \code{a} is the better, in the race's
-direction, or \code{NA} with fewer than two common items;
+direction, or \code{NA} with fewer than two common items. It is Student's,
+whatever \code{anytime} is, and leaves failed items out;
 \item \code{.n}: how many items both have.
 }
 }

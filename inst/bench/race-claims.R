@@ -1,13 +1,10 @@
 # Are the default race's claims true, and what do they cost? See races.md.
 # Its one argument is the number of seeds.
-# It also runs under release 0.1.0, which has no stop_confident().
 source(file.path("inst", "bench", "common.R"))
 source(file.path("inst", "bench", "race-simulated.R"))
 
 recorded <- c("helm_gsm8k", "helm_mmlu", "openllm_ifeval", "reasoning_gpqa")
 seeds <- seq_len(as.integer(c(commandArgs(TRUE), 20)[1]))
-release <- as.character(utils::packageVersion("gittinsopt"))
-has_confidence <- exists("stop_confident")
 
 # A simulated matrix is drawn anew for each seed.
 scores_of <- function(setting) {
@@ -23,7 +20,7 @@ scores_of <- function(setting) {
 # and its `share` of the full cost, and gives the means by matrix.
 measure_races <- function(name, matrices, seeds, measure) {
   settings <- all_settings(matrix = matrices, seed = seeds)
-  folder <- paste("race-claims", name, release, has_confidence, sep = "-")
+  folder <- paste0("race-claims-", name)
   runs <- run_resumably(folder, settings, function(setting) {
     scores <- scores_of(setting)
     truth <- rowMeans(scores)
@@ -57,11 +54,7 @@ at_stop <- function(race, truth) {
     loss = 100 * (run$regret + 1e-5 * gi_status(run$race)$spent),
     p_best = board$.p_best[1], is_best = run$regret == 0,
     coverage = mean(covered), too_high = 100 * (board$.value[1] - truth[1]),
-    bounded = if (has_confidence) {
-      run$regret <= gi_shortfall(run$race)$.upper + 1e-9
-    } else {
-      NA
-    }
+    bounded = run$regret <= gi_shortfall(run$race)$.upper + 1e-9
   )
 }
 
@@ -85,10 +78,8 @@ half <- utils::head(seeds, ceiling(length(seeds) / 2))
 few <- utils::head(seeds, 3)
 measure_races("stop", recorded, seeds, at_stop)
 measure_races("stop", names(simulated), seeds, at_stop)
-if (has_confidence) {
-  measure_races("budget", recorded, seeds, at_budget)
-  measure_races("budget", names(simulated), half, at_budget)
-  measure_races("confident", recorded, seeds, at_confidence)
-  measure_races("confident", names(simulated), few, at_confidence)
-  measure_races("even", recorded, 1, \(...) at_confidence(..., acq_random()))
-}
+measure_races("budget", recorded, seeds, at_budget)
+measure_races("budget", names(simulated), half, at_budget)
+measure_races("confident", recorded, seeds, at_confidence)
+measure_races("confident", names(simulated), few, at_confidence)
+measure_races("even", recorded, 1, \(...) at_confidence(..., acq_random()))

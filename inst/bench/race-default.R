@@ -33,7 +33,6 @@ paper <- paper[paper$at == "natural" & paper$method %in% names(published), ]
 paper$lambda <- published[paper$method]
 cells <- merge(cells, paper[names(cells)], by, suffixes = c("", "_paper"))
 cells$ratio <- cells$adjusted / cells$adjusted_paper
-save_result(cells, "race-default.csv")
 show_table("At the stop", cells)
 
 describe <- \(x) list(ratio = geometric_mean(x$ratio), worst = max(x$ratio))
