@@ -23,12 +23,22 @@ draw_leaderboard <- function(numbers, best, look) {
       colour = "grey65", linewidth = 0.7
     ) +
     key_points(keyed(data$.value, data$row, unname(key)), marks) +
-    row_axis(data$arm, rough_percent(data$.p_best), "Chance of being best") +
+    row_axis(data$arm, chance_labels(data, all), "Chance of being best") +
     ggplot2::scale_x_continuous(labels = axis_numbers) +
     ggplot2::labs(x = look$outcome, subtitle = wrap_text(c(
       paste0("Estimates with ", percent(look$level), " intervals."),
       better_note(numbers$sign), rows_note(nrow(data), nrow(all), "arms")
     )))
+}
+
+# Chances come from draws, so a 0 or a 1 is exact only if no doubt is left.
+chance_labels <- function(shown, all) {
+  is_in <- function(arms) arms$.state %in% c("open", "finished")
+  chance <- shown$.p_best
+  if (sum(is_in(all)) > 1 && any(all$.se[is_in(all)] > 0)) {
+    chance <- clamp(chance, 1e-3, 1 - 1e-3)
+  }
+  replace(rough_percent(chance), !is_in(shown), "out")
 }
 
 draw_spend <- function(numbers, look) {

@@ -190,14 +190,22 @@ draw_index <- function(numbers, status, look) {
     }) +
     key_points(points, marks) +
     ggplot2::labs(caption = caption_text(
-      look$note, "Going on pays while the index is",
-      if (numbers$sign > 0) "above" else "below",
-      if (is.na(rival)) "the best value." else "the value to beat.",
-      if (is.finite(status$margin)) {
-        paste0("Margin now: ", format_number(status$margin, 2), ".")
-      },
-      change_note(numbers)
+      look$note, margin_note(numbers, status, rival), change_note(numbers)
     ))
+}
+
+margin_note <- function(numbers, status, rival) {
+  if (numbers$confident) {
+    return("The index chooses the next arm, and confidence ends the race.")
+  }
+  c(
+    "Going on pays while the index is",
+    if (numbers$sign > 0) "above" else "below",
+    if (is.na(rival)) "the best value." else "the value to beat.",
+    if (is.finite(status$margin)) {
+      paste0("Margin now: ", format_number(status$margin, 2), ".")
+    }
+  )
 }
 
 # What the margin is measured from, if that is not the best value: a race's best

@@ -129,8 +129,8 @@ percent <- function(share) {
 
 rough_percent <- function(share) {
   text <- paste0(round(100 * share), "%")
-  text[share > 0 & share < 0.005] <- "<1%"
-  replace(text, share < 1 & share >= 0.995, ">99%")
+  text[share > 0 & text == "0%"] <- "<1%"
+  replace(text, share < 1 & text == "100%", ">99%")
 }
 
 axis_numbers <- function(x) {

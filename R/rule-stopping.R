@@ -141,10 +141,14 @@ stop_recommended <- function(warmup = 0) {
 #' * For `within`: the pick is within `within + tolerance` of the best, and no
 #'   cheaper arm is within `within - tolerance`.
 #'
-#' The race needs neither a `lambda` nor a `budget`, and a `lambda` does not
-#' stop it. If a budget ends it first, `print()` and [summary.gi_race()] give
-#' the confidence reached. With no tolerance, arms that nearly tie are scored on
+#' The default race then needs neither a `lambda` nor a `budget`, and a `lambda`
+#' does not stop it. With no tolerance, arms that nearly tie are scored on
 #' nearly every item.
+#'
+#' If a budget ends it first, `print()` and [summary.gi_race()] give the
+#' confidence reached, which is nil until every rival has been tested. They also
+#' count the rivals left and, except for `within`, give the tolerance that does
+#' hold at `level`, if that is at most half the range.
 #'
 #' The claim is about the arms that are still in, on these items; or with
 #' `target = "latent"`, on the population of which they are a random sample. A

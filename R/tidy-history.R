@@ -32,7 +32,10 @@ progress_numbers <- function(x) {
   total <- sum_by(replace(value, is.na(value), 0), step, nrow(data))
   data$value <- total / replace(done, done == 0, NA)
   data$failed <- failed
-  numbers <- list(data = data, sign = state$problem$sign)
+  numbers <- list(
+    data = data, sign = state$problem$sign,
+    confident = ends_on_confidence(state$problem$stopping, state$terms$lambda)
+  )
   if (!inherits(x, "gi_study")) {
     return(numbers)
   }

@@ -29,10 +29,14 @@ or prior, which choose what to buy. \code{vignette("methods")} has the argument.
 cheaper arm is within \code{within - tolerance}.
 }
 
-The race needs neither a \code{lambda} nor a \code{budget}, and a \code{lambda} does not
-stop it. If a budget ends it first, \code{print()} and \code{\link[=summary.gi_race]{summary.gi_race()}} give
-the confidence reached. With no tolerance, arms that nearly tie are scored on
+The default race then needs neither a \code{lambda} nor a \code{budget}, and a \code{lambda}
+does not stop it. With no tolerance, arms that nearly tie are scored on
 nearly every item.
+
+If a budget ends it first, \code{print()} and \code{\link[=summary.gi_race]{summary.gi_race()}} give the
+confidence reached, which is nil until every rival has been tested. They also
+count the rivals left and, except for \code{within}, give the tolerance that does
+hold at \code{level}, if that is at most half the range.
 
 The claim is about the arms that are still in, on these items; or with
 \code{target = "latent"}, on the population of which they are a random sample. A

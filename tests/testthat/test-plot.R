@@ -58,6 +58,23 @@ test_that("a leaderboard has the intervals of its first rows", {
   expect_equal(everyone$layers$GeomLinerange$xmax, board$.upper)
 })
 
+test_that("a chance is shown as 0% or 100% only once no doubt is left", {
+  board <- data.frame(
+    .p_best = c(0.995, 0.005, 0, 0), .se = c(0, 0.1, 0, 0.1),
+    .state = c("finished", "open", "finished", "excluded")
+  )
+  expect_equal(chance_labels(board, board), c(">99%", "<1%", "<1%", "out"))
+  board <- replace(board[-2, ], ".p_best", c(1, 0, 0))
+  expect_equal(chance_labels(board, board), c("100%", "0%", "out"))
+})
+
+test_that("a race that ends on confidence is not explained by its margin", {
+  race <- gi_race(3, 40, stopping = stop_confident(0.9), seed = 1)
+  picture <- drawn(gi_run(race, matrix(c(0.9, 0.2, 0.1), 3, 40)), "index")
+  expect_says(picture, "confidence ends the race")
+  expect_error(expect_says(picture, "Margin"))
+})
+
 test_that("a race for the top three marks three", {
   scores <- gi_simulate_scores(arms = 6, items = 16, seed = 1)
   race <- gi_run(gi_race(6, 16, budget = 96, top = 3, seed = 1), unname(scores))
