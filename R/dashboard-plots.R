@@ -1,5 +1,8 @@
 # The Plots page, and the Run page's picture of progress.
 
+# The plots with a row for each option, of which the viewer may ask for more.
+dash_listing_plots <- c("leaderboard", "spend", "boxes")
+
 dash_plots_ui <- function(ns) {
   dash_card(
     NULL,
@@ -37,7 +40,10 @@ dash_plots_server <- function(desk, labels) {
     caption <- wrap_text(plot$labels$caption, 55)
     plot + ggplot2::labs(title = NULL, subtitle = NULL, caption = caption)
   })
-  height <- function() 480 + 16 * (clamp(view()$n, 20, most_named_rows) - 20)
+  height <- function() {
+    rows <- dash_or_explain(dash_suited(desk$study(), view()))$n
+    480 + 16 * (clamp(rows, 20, most_named_rows) - 20)
+  }
   render("plot", "The chosen plot", 620, height, dash_plot)
   dash_download(desk, "picture", "-plot.png", function(path) {
     plot <- dash_plot(desk$study(), view())
@@ -61,17 +67,25 @@ dash_view <- function(sent, labels) {
   )
 }
 
-# Choices that were made for another study give way to the defaults.
-dash_plot <- function(study, view) {
-  check_installed("ggplot2", "to draw plots")
+# Choices that were made for another study or plot give way to the defaults.
+dash_suited <- function(study, view) {
   types <- plot_types(study)
-  type <- c(intersect(view$type, types), types)[[1]]
-  inputs <- if (type == "surface") {
+  view$type <- c(intersect(view$type, types), types)[[1]]
+  view$inputs <- if (view$type == "surface") {
     intersect(view$inputs, dash_input_names(study))
   }
+  if (!view$type %in% dash_listing_plots) {
+    view$n <- min(view$n, 20)
+  }
+  view
+}
+
+dash_plot <- function(study, view) {
+  check_installed("ggplot2", "to draw plots")
+  view <- dash_suited(study, view)
   ggplot2::autoplot(
-    study, type,
-    inputs = if (length(inputs) > 0) inputs, n = view$n,
+    study, view$type,
+    inputs = if (length(view$inputs) > 0) view$inputs, n = view$n,
     outcome_label = view$outcome, cost_label = view$cost
   )
 }
@@ -82,6 +96,7 @@ dash_input_names <- function(study) {
 
 dash_plot_controls <- function(study, labels) {
   inputs <- stats::setNames(nm = dash_input_names(study))
+  listing <- paste(dash_listing_plots, collapse = ",")
   axis <- function(label, name, none) {
     choices <- c(stats::setNames("", none), inputs)
     dash_labelled(
@@ -98,7 +113,7 @@ dash_plot_controls <- function(study, labels) {
     dash_labelled("Plot", dash_select("type", plot_types(study))),
     dash_labelled(
       "Rows", dash_select("n", c("20" = "20", "60" = "60", All = "all")),
-      `data-gi-when` = "type=leaderboard,spend,boxes"
+      `data-gi-when` = paste0("type=", listing)
     ),
     if (length(inputs) > 1 && "surface" %in% plot_types(study)) {
       list(

@@ -91,6 +91,43 @@ test_that("plots take the app's labels, or the viewer's", {
   expect_refused(gi_dashboard(study, cost_label = 1), "a string")
 })
 
+# The picture that a tab shows for a `view`.
+picture_of <- function(tab, ...) {
+  tab$session$setInputs(`x-view` = list(...))
+  tab$session$elapse(200)
+  tab$output("plot")
+}
+
+test_that("every plot on offer is drawn, and is the one that was chosen", {
+  skip_if_not_installed("ggplot2", "3.4.0")
+  problems <- lapply(example_kinds[c("boxes", "race", "curves")], function(k) {
+    gi_run(k$make(seed = 1), k$measure, max_trials = 5)
+  })
+  space <- gi_space(a = gi_real(0, 1), b = gi_choice(c("K", "Na")))
+  problems$study <- gi_run(
+    gi_study(space, "maximize", weights = c(hours = -1), budget = 7, seed = 1),
+    function(p) list(value = sin(4 * p$a) + (p$b == "K"), hours = p$a)
+  )
+  drawn <- character()
+  for (problem in problems) {
+    tab <- local_tab(problem)
+    menu <- sub("</select>.*", "", tab$html("plot_controls"))
+    types <- sub("\".*", "", strsplit(menu, "<option value=\"")[[1]][-1])
+    pictures <- vapply(types, function(k) picture_of(tab, type = k)$src, "")
+    expect_match(pictures, "^data:image/png")
+    expect_identical(anyDuplicated(pictures), 0L)
+    drawn <- union(drawn, types)
+  }
+  expect_setequal(drawn, names(plot_titles))
+})
+
+test_that("only a plot that lists options grows with the rows asked for", {
+  skip_if_not_installed("ggplot2", "3.4.0")
+  tab <- local_tab(gi_race(60, 4, budget = 9))
+  expect_equal(picture_of(tab, n = "all")$height, 1120)
+  expect_equal(picture_of(tab, type = "progress", n = "all")$height, 480)
+})
+
 test_that("plots keep up with a study that never stops changing", {
   session <- shiny::MockShinySession$new()
   withr::defer(session$close())
