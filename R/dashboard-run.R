@@ -33,7 +33,11 @@ dash_run_server <- function(desk) {
     dash_ask_controls(desk$study(), desk$definition(), desk$read_only)
   })
   dash_render(desk, "pending", dash_scoped(desk, {
-    dash_pending_table(shiny::req(pending()), desk$trials(), desk$read_only)
+    if (nrow(shiny::req(pending())) == 0) {
+      dash_nothing_pending(desk$current(), desk$read_only)
+    } else {
+      dash_pending_table(pending(), desk$trials(), desk$read_only)
+    }
   }))
   dash_render(desk, "recording", {
     if (isTRUE(any_pending())) {
@@ -57,12 +61,13 @@ dash_run_server <- function(desk) {
 }
 
 # With the `.holder` of each row: "" unless another process may be running it.
+# A store knows who asked for a row, but not whether they are at work on it.
 dash_pending <- function(study) {
   rows <- rounded_settings(gi_pending(study), definition_of(study))
   here <- rows$.alive %in% TRUE & rows$.pid %in% Sys.getpid()
   holder <- ifelse(
-    is.na(rows$.alive), paste("taken on", plain_text(rows$.host)),
-    paste("running in process", rows$.pid)
+    is.na(rows$.alive), paste("held on", plain_text(rows$.host)),
+    paste("held by process", rows$.pid)
   )
   free <- here | rows$.alive %in% FALSE | is.na(rows$.host)
   rows$.holder <- as.character(replace(holder, free, ""))
@@ -105,13 +110,16 @@ dash_record_controls <- function(ns, definition, read_only) {
   )
 }
 
+dash_nothing_pending <- function(study, read_only) {
+  # The verdict says why, if it cannot be had.
+  stops <- isTRUE(try(suppressWarnings(gi_should_stop(study)), silent = TRUE))
+  dash_empty(paste(
+    "Nothing is waiting to be run.",
+    if (!read_only && !stops) "Press Suggest for what to try next."
+  ))
+}
+
 dash_pending_table <- function(pending, trials, read_only) {
-  if (nrow(pending) == 0) {
-    return(dash_empty(paste(
-      "Nothing is waiting to be run.",
-      if (!read_only) "Press Suggest for what to try next."
-    )))
-  }
   rows <- utils::head(pending, dash_most_pending)
   badges <- paste0(
     dash_badges(rows$.holder, "gi-pending"),

@@ -84,7 +84,8 @@ dash_suggest <- function(study, request) {
       if (!is.na(cost)) paste(", expected to cost", dash_format(cost, 4)), "."
     ),
     if (length(unique(rows$.suggestion)) < n) {
-      "No more are available within the budget."
+      capped <- !is.na(terms_of(study)$budget)
+      paste0("No more are available", " within the budget"[capped], ".")
     },
     if (length(doubtful) > 0) {
       paste0(

@@ -194,7 +194,7 @@ test_that("in a user's own app, studies and modules keep apart", {
     page$until(paste(scope, "!== last"))
   }
   page$type(typed, "61")
-  page$shows("#lab-pending", paste("running in process", Sys.getpid()))
+  page$shows("#lab-pending", paste("held by process", Sys.getpid()))
   pick("two")
   expect_identical(page$value(typed), "")
   page$type(typed, "74")

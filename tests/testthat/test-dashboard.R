@@ -128,6 +128,16 @@ test_that("only a plot that lists options grows with the rows asked for", {
   expect_equal(picture_of(tab, type = "progress", n = "all")$height, 480)
 })
 
+test_that("the Run page says no more than is so", {
+  boxes <- gi_boxes(list(a = box_normal(0, 1, 0.1)))
+  tab <- local_tab(boxes)
+  expect_match(tab$text("pending"), "Press Suggest")
+  tab$click("suggest", n = "2")
+  expect_match(tab$text("notice"), "No more are available. Close")
+  tab$click("record", `value:1` = "1")
+  expect_identical(tab$text("pending"), "Nothing is waiting to be run.")
+})
+
 test_that("plots keep up with a study that never stops changing", {
   session <- shiny::MockShinySession$new()
   withr::defer(session$close())

@@ -177,7 +177,7 @@ test_that("a dashboard and a worker share a study, and lose nothing", {
   })
   wait_until(function() gi_version(study) > 0)
   tab$session$elapse(1000)
-  expect_match(tab$text("pending"), paste("running in process", worker$pid))
+  expect_match(tab$text("pending"), paste("held by process", worker$pid))
   tab$click("suggest", n = "1")
   tab$click("withdraw_all", arg = "2")
   expect_identical(gi_pending(study)$.trial, 1L)
