@@ -82,17 +82,18 @@
 
   function restore(form) {
     const drafts = load(keyOf(form));
+    const texts = new Map();
     for (const field of fieldsOf(form)) {
       const draft = drafts[nameOf(field)];
       show(field, draft ? draft.text : defaultOf(field));
       field.classList.toggle("gi-edited", !!draft && "giWas" in field.dataset);
       if (draft) unfold(field.closest("details"));
+      texts.set(nameOf(field), textOf(field));
     }
     for (const part of all(form, "[data-gi-when]")) {
       if (formOf(part) !== form) continue;
       const [name, values] = part.dataset.giWhen.split("=");
-      const field = form.querySelector(`[data-gi-field="${name}"]`);
-      reveal(part, values.split(",").includes(textOf(field)));
+      reveal(part, values.split(",").includes(texts.get(name)));
     }
     all(form, "[data-gi-rows]").forEach(growRows);
     reportOrphans(form, drafts);
@@ -120,7 +121,7 @@
     const typed = (field) => field.type === "text" && field.value;
     const inUse = rows.map((row) => all(row, FIELD).some(typed));
     const shown = Math.max(inUse.lastIndexOf(true) + 2, holder.dataset.giRows);
-    rows.forEach((row, k) => (row.hidden = k >= shown));
+    rows.forEach((row, k) => reveal(row, k < shown));
   }
 
   // A live form has no button: the server hears of it when typing pauses.
