@@ -67,7 +67,8 @@ browser_options <- function(folder) {
     args = c(
       "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
       "--disable-background-networking", "--disable-component-update",
-      "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+      "--disable-sync", "--disable-extensions", "--disable-smooth-scrolling",
+      "--disable-dev-shm-usage", "--no-proxy-server",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
       "--window-size=1240,1100", paste0("--user-data-dir=", folder, "/profile"),
       if (Sys.info()[["effective_user"]] == "root") "--no-sandbox"
@@ -88,25 +89,50 @@ local_browser <- function(env = parent.frame()) {
   session <- webdriver(url, list(capabilities = list(alwaysMatch = list(
     `goog:chromeOptions` = browser_options(folder),
     `goog:loggingPrefs` = list(browser = "SEVERE"),
-    timeouts = list(implicit = 30000, script = 120000)
+    timeouts = list(script = 120000)
   ))))
   url <- paste0(url, "/", session$sessionId)
   withr::defer(webdriver(url, method = "DELETE"), env)
   browser_verbs(function(path, ...) webdriver(paste0(url, path), ...), folder)
 }
 
+# Waiting in the page takes one round trip, where polling it takes many.
+page_watch <- "
+  const done = arguments[arguments.length - 1], end = Date.now() + 5000;
+  let found;
+  const look = () => {
+    const value = (%s);
+    if (value) done(value instanceof Element ? value : true);
+    else if (Date.now() > end) done(null);
+    else setTimeout(look, 10);
+  };
+  look();"
+
+page_left <- "unloaded|navigat|detached|timeout|no such execution context"
+
 browser_verbs <- function(command, folder) {
   js <- function(script, ...) {
     command("/execute/sync", list(script = script, args = list(...)))
   }
-  until <- function(script, ...) {
-    what <- paste(c(script, ...), collapse = " ")
-    wait_for(function() js(paste("return !!(", script, ")"), ...), what)
+  # The expression's value, once it has one. Leaving a page ends its watch.
+  until <- function(script, ..., seconds = 120) {
+    watch <- list(script = sprintf(page_watch, script), args = list(...))
+    answer <- NULL
+    wait_for(function() {
+      answer <<- tryCatch(
+        command("/execute/async", watch),
+        error = function(e) if (!grepl(page_left, conditionMessage(e))) stop(e)
+      )
+      !is.null(answer)
+    }, paste(c(script, ...), collapse = " "), seconds)
+    invisible(answer)
   }
   # A redraw can replace an element between finding and using it.
   act <- function(selector, verb, body = NULL, tries = 5) {
-    found <- command("/element", list(using = "css selector", value = selector))
-    js("arguments[0].scrollIntoView({block: 'center'})", found)
+    found <- until(
+      "(found = document.querySelector(arguments[0])) &&
+       (found.scrollIntoView({block: 'center'}), found)", selector
+    )
     tryCatch(
       command(paste0("/element/", found[[1]], "/", verb), body),
       error = function(cause) {
@@ -140,6 +166,16 @@ browser_verbs <- function(command, folder) {
     type = function(selector, keys) {
       act(selector, "value", list(text = paste0("\ue009a\ue000", keys)))
     },
+    # As typing or choosing would, at a tenth of the cost, once it is shown.
+    set = function(selector, text) {
+      until(
+        "(found = document.querySelector(arguments[0])) &&
+         found.checkVisibility() && !found.disabled &&
+         (found.value = arguments[1], found.value === arguments[1]) &&
+         found.dispatchEvent(new Event('input', {bubbles: true}))",
+        selector, text
+      )
+    },
     paste = function(selector, text) {
       act(selector, "click")
       js(
@@ -171,8 +207,11 @@ browser_verbs <- function(command, folder) {
     },
     # Waits for the text, so a failure shows what was there instead.
     shows = function(selector, wanted) {
-      found <- function() grepl(wanted, text(selector), fixed = TRUE)
-      try(wait_for(found, wanted, 30), silent = TRUE)
+      try(silent = TRUE, until(
+        "window.$ && $(arguments[0]).get().map(e => e.innerText).join(' ')
+           .includes(arguments[1])", selector, wanted,
+        seconds = 30
+      ))
       testthat::expect_match(text(selector), wanted, fixed = TRUE)
     },
     screenshot = function(path) {

@@ -1,7 +1,25 @@
+# As a browser does, it draws only the outputs that have been looked at.
+lazy_session <- function() {
+  session <- shiny::MockShinySession$new()
+  define <- session$defineOutput
+  get <- session$getOutput
+  waiting <- list()
+  rlang::env_binding_unlock(session, c("defineOutput", "getOutput"))
+  session$defineOutput <- function(name, func, label) waiting[[name]] <<- func
+  session$getOutput <- function(name) {
+    if (!is.null(waiting[[name]])) {
+      shiny::withReactiveDomain(session, define(name, waiting[[name]], name))
+      waiting[[name]] <<- NULL
+    }
+    get(name)
+  }
+  session
+}
+
 # A browser tab without the browser, on the module that `serve` starts.
 local_tab <- function(..., serve = gi_dashboard_server, env = parent.frame()) {
   force(env)
-  session <- shiny::MockShinySession$new()
+  session <- lazy_session()
   withr::defer(session$close(), env)
   current <- shiny::withReactiveDomain(session, serve("x", ...))
   session$flushReact()

@@ -39,15 +39,14 @@ unfold <- function(title) {
 }
 
 select_option <- function(name, value, form = NULL) {
-  option <- sprintf("%s option[value='%s']", field(name, form), value)
-  browsing$page$click(option)
+  browsing$page$set(field(name, form), value)
 }
 
-# Types each of `...` into the field of its name.
+# Puts each of `...` into the field of its name. page$type() presses real keys.
 fill <- function(..., form = NULL) {
   texts <- list(...)
   for (name in names(texts)) {
-    browsing$page$type(field(name, form), texts[[name]])
+    browsing$page$set(field(name, form), texts[[name]])
   }
 }
 

@@ -75,7 +75,7 @@ test_that("a range is widened, and limits, weights and set-up costs changed", {
   expect_identical(c(row$oil + row$wax, row$.expected_cost), c(100, 4))
 })
 
-test_that("the findings are the verbs' own, and the report is a download", {
+test_that("the findings are the verbs' own", {
   study <- gi_open(browsing$store, "blend")
   turn_to("findings")
   page$shows("#study-shortfall", paste0(
@@ -87,8 +87,6 @@ test_that("the findings are the verbs' own, and the report is a download", {
                       .map((cell) => Number(cell.innerText))")
   expect_equal(front, gi_front(study)$.value, tolerance = 1e-3)
   look_over("findings")
-  report <- page$download("#study-report", "blend-report.html")
-  expect_match(paste(readLines(report), collapse = ""), "smoke at most 9")
 })
 
 test_that("an A/B test has sizes and blocks", {
@@ -119,7 +117,7 @@ test_that("an A/B test has sizes and blocks", {
   )
 })
 
-test_that("a race shows its confidence, every arm, and any two side by side", {
+test_that("a race shows its confidence, every arm, any two, and its report", {
   scores <- gi_simulate_scores(arms = 30, items = 60, seed = 1)
   race <- gi_race(rownames(scores), 60, stopping = stop_confident(), seed = 1)
   gi_import(race, replace(scores, col(scores) > 50, NA))
@@ -138,6 +136,8 @@ test_that("a race shows its confidence, every arm, and any two side by side", {
   gap <- mean(scores[arms[1], 1:50] - scores[arms[30], 1:50])
   page$shows("#study-versus td:nth-child(2)", format(gap, digits = 3))
   look_over("race-findings")
+  report <- page$download("#study-report", "field-report.html")
+  expect_match(paste(readLines(report), collapse = ""), arms[1])
   turn_to("plots")
   select_option("n", "all", "plot")
   page$until("$('#study-plot img').height() > 600")
