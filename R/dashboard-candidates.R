@@ -31,7 +31,7 @@ dash_roles_ui <- function(table) {
   shiny::tagList(
     dash_preview(table),
     dash_fields(lapply(seq_along(table), function(k) {
-      name <- dash_text(names(table)[k])
+      name <- readable_text(names(table)[k])
       role <- dash_guess_role(table[[k]], name)
       blank <- which(is_blank(table[[k]]))
       shiny::div(

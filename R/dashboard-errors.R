@@ -97,7 +97,7 @@ dash_sentence <- function(condition) {
   } else {
     conditionMessage(condition)
   }
-  lines <- dash_text(cli::ansi_strip(unname(lines)))
+  lines <- readable_text(cli::ansi_strip(unname(lines)))
   if (inherits(condition, c("gittinsopt_warning", "gittinsopt_message"))) {
     lines <- strsplit(lines, "\n(\u2139|i) ")[[1]]
   }

@@ -16,7 +16,7 @@ dash_home_ui <- function(id, shelf, read_only) {
 dash_keeping_ui <- function(ns, place) {
   shiny::tagList(
     dash_help(
-      "Every change is saved at once, in", paste0(dash_text(place), "."),
+      "Every change is saved at once, in", paste0(readable_text(place), "."),
       "Start the dashboard the same way to find your studies here again."
     ),
     dash_more(

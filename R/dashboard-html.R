@@ -1,7 +1,5 @@
-# The parts that pages are made of.
-
-# Text that is not valid UTF-8 would close the browser's connection.
-dash_text <- function(x) readable_text(x)
+# The parts that pages are made of. Users' text passes through readable_text(),
+# since any that is not valid UTF-8 would close the browser's connection.
 
 dash_root <- function(ns, ...) {
   shiny::div(
@@ -28,7 +26,7 @@ dash_notice <- function(notice) {
   if (!is.null(notice)) {
     shiny::div(
       class = c("gi-notice", if (notice$failed) "gi-failed"),
-      shiny::span(dash_text(notice$text)),
+      shiny::span(readable_text(notice$text)),
       if (!is.null(notice$undo)) {
         shiny::tags$button(
           type = "button", `data-gi-action` = "take_out",

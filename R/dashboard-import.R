@@ -55,7 +55,7 @@ dash_is_named <- function(name, role) {
 dash_free_columns <- function(table, trials) {
   taken <- setdiff(c(names(trials), reserved_names), c(".value", ".cost"))
   numeric <- vapply(table, function(column) {
-    any(!is.na(dash_plain_numbers(dash_text(utils::head(column, 1000)))))
+    any(!is.na(dash_plain_numbers(readable_text(utils::head(column, 1000)))))
   }, NA)
   place <- stats::setNames(as.character(seq_along(table)), names(table))
   free <- !names(table) %in% taken
@@ -162,7 +162,7 @@ dash_read_column <- function(table, k, read) {
     return(table[[k]])
   }
   label <- paste("row", seq_len(nrow(table)), "of", names(table)[k])
-  read(trimws(dash_text(table[[k]])), label)
+  read(trimws(readable_text(table[[k]])), label)
 }
 
 # Runs with names get the numbers after the study's own.

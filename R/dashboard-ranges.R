@@ -18,7 +18,7 @@ dash_range_texts <- function(definition) {
     text <- if (definition$is_table || is.logical(input$levels)) {
       character()
     } else if (input$type == "choice") {
-      c(levels = paste(dash_text(dash_offered(input)), collapse = "; "))
+      c(levels = paste(readable_text(dash_offered(input)), collapse = "; "))
     } else {
       ends <- dash_exact(c(input$lower, input$upper, input$step %||% NA))
       stats::setNames(ends, c("from", "to", "step"))

@@ -52,7 +52,7 @@ dash_record_typed <- function(study, request) {
 # Records the rows that are not blank, and says what came of it.
 dash_observe <- function(study, rows, as_run = FALSE) {
   rows <- rows[dash_is_filled(rows[[".value"]]), , drop = FALSE]
-  note <- dash_text(rows[[".message"]] %||% character(nrow(rows)))
+  note <- readable_text(rows[[".message"]] %||% character(nrow(rows)))
   note[is.na(rows[[".value"]]) & !nzchar(note)] <- "Marked as failed."
   before <- gi_trials(study)$.state
   gi_observe(study, rows, message = note, as_run = as_run)
@@ -79,7 +79,7 @@ dash_cell_text <- function(rows, name, digits = 15) {
   measure <- dash_measure_fields(rows)[name]
   column <- rows[[if (is.na(measure)) paste0(".", name) else measure]]
   text <- if (is.character(column)) {
-    dash_text(column)
+    readable_text(column)
   } else {
     dash_format(column, digits)
   }

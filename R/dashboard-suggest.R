@@ -21,7 +21,7 @@ dash_ask_controls <- function(study, definition, read_only) {
     if (holds) {
       dash_when("holding=ticked", dash_fields(
         Map(dash_hold_control, definition$inputs, seq_along(definition$inputs),
-          dash_text(names(definition$inputs)),
+          readable_text(names(definition$inputs)),
           USE.NAMES = FALSE
         )
       ))

@@ -16,7 +16,7 @@ dash_value_column <- function(title, x, digits = 5) {
   if (is.numeric(x)) {
     dash_column(title, dash_format(x, digits), "gi-number")
   } else {
-    dash_column(title, html_escape(shorten(dash_text(x), 300)))
+    dash_column(title, html_escape(shorten(readable_text(x), 300)))
   }
 }
 

@@ -36,7 +36,7 @@ dash_using <- function(upload, run) {
 }
 
 dash_file_name <- function(name) {
-  name <- gsub("[^[:alnum:] ._()-]+", "_", dash_text(name))
+  name <- gsub("[^[:alnum:] ._()-]+", "_", readable_text(name))
   sub("^[. ]*$", "file", substring(name, nchar(name) - 59))
 }
 

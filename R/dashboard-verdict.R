@@ -13,14 +13,14 @@ dash_printed <- function(study) {
 
 dash_verdict_ui <- function(study, read_only) {
   status <- gi_status(study)
-  lines <- dash_text(dash_printed(study))
+  lines <- readable_text(dash_printed(study))
   sentence <- grep("^(Going on|Stopped|Waiting): ", lines, value = TRUE)[1]
   verdict <- dash_verdict(status, sentence, definition_of(study)$lacking)
   notes <- vapply(grep(dash_note_starts, lines, value = TRUE), dash_plain, "")
   terms <- terms_of(study)
   shiny::tagList(
     shiny::p(
-      class = "gi-subtitle", dash_text(lines[1]),
+      class = "gi-subtitle", readable_text(lines[1]),
       if (read_only) {
         shiny::span(class = "gi-badge", "Read-only")
       } else if (is.null(terms$name)) {

@@ -109,7 +109,7 @@ dash_link_to <- function(name) {
 }
 
 dash_page <- function(title, content, back = FALSE) {
-  title <- dash_text(title)
+  title <- readable_text(title)
   shiny::fluidPage(
     title = paste(title, "- gittinsopt"), lang = "en",
     shiny::tags$head(shiny::tags$link(rel = "icon", href = "data:,")),
