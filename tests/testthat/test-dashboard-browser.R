@@ -17,7 +17,7 @@ test_that("a study is defined in a form that survives a mistake and a reload", {
   page$type(field("from:1"), "20,5")
   page$type(field("to:1"), "100")
   page$type(field("setting:2"), "solvent")
-  select_option("kind:2", "choice")
+  page$click(paste(field("kind:2"), "option[value=choice]"))
   page$type(field("levels:2"), "water; 1,4-dioxane; \u00e9ther")
   select_option("noise", "none")
   page$type(field("cost"), "20")
