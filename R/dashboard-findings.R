@@ -59,11 +59,7 @@ dash_shortfall_text <- function(study) {
     return(dash_empty("It is too early to say."))
   }
   shiny::tagList(
-    shiny::p(paste0(
-      "The best option is expected to beat the recommended one by ",
-      dash_format(gap$.expected, 2), ". With ", 100 * verdict_level,
-      "% probability the gap is at most ", dash_format(gap$.upper, 2), "."
-    )),
+    shiny::p(shortfall_words(gap, verdict_level, dash_format)),
     dash_help("This is by the model, and takes no account of cost.")
   )
 }

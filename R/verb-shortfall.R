@@ -37,19 +37,26 @@ shortfall_at <- function(state, level) {
   list(.expected = mean(draws), .upper = upper)
 }
 
+# A `gap` at its `level`, for the verdict, the report and the dashboard.
+shortfall_words <- function(gap, level, show = format_number) {
+  if (gap$.expected == 0) {
+    return("No other option is expected to beat the recommended one.")
+  }
+  paste0(
+    "The best option is expected to beat the recommended one by ",
+    show(gap$.expected, 2), ". With ", show(100 * level, 6), "% probability ",
+    if (gap$.upper > 0) {
+      paste0("the gap is at most ", show(gap$.upper, 2), ".")
+    } else {
+      "there is no gap."
+    }
+  )
+}
+
 # For the verdict of a search that has ended.
 describe_shortfall <- function(state) {
   gap <- if (length(state$lacking) == 0) shortfall_at(state, verdict_level)
   if (isTRUE(gap$.expected > 0)) {
-    paste0(
-      "Left on the table: the best option is expected to beat this one by ",
-      format_number(gap$.expected, 2), ". With ", 100 * verdict_level,
-      "% probability ",
-      if (gap$.upper > 0) {
-        paste0("the gap is at most ", format_number(gap$.upper, 2), ".")
-      } else {
-        "there is no gap."
-      }
-    )
+    sub("^T", "Left on the table: t", shortfall_words(gap, verdict_level))
   }
 }

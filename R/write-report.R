@@ -187,14 +187,10 @@ report_shortfall <- function(x, level) {
     "It needs the functions that gi_open() was not given."
   } else if (is.na(gap$.expected)) {
     "It is not known until there is a final recommendation and a model."
-  } else if (gap$.expected == 0) {
-    "Under the model, no other option is expected to beat the recommended one."
   } else {
-    paste0(
-      "The best option is expected to beat the recommended one by ",
-      format_number(gap$.expected, 2), ". With ", percent(level),
-      " probability the gap is at most ", format_number(gap$.upper, 2),
-      ". These figures are the model's, and take no account of cost."
+    paste(
+      shortfall_words(gap, level),
+      "This is by the model, and takes no account of cost."
     )
   })
 }

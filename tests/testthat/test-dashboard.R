@@ -138,6 +138,17 @@ test_that("the Run page says no more than is so", {
   expect_identical(tab$text("pending"), "Nothing is waiting to be run.")
 })
 
+test_that("the findings say when a gap is unlikely, or out of the question", {
+  said <- function(prize) {
+    boxes <- list(a = box_discrete(c(prize, 0), c(0.03, 0.97), cost = 1))
+    tab <- local_tab(gi_boxes(boxes, fallback = 10, seed = 1))
+    tab$session$elapse(1000)
+    tab$text("shortfall")
+  }
+  expect_match(said(20), "by 0\\.\\d+\\. With 90% probability there is no gap")
+  expect_match(said(5), "^No other option is expected to beat")
+})
+
 test_that("plots keep up with a study that never stops changing", {
   session <- shiny::MockShinySession$new()
   withr::defer(session$close())

@@ -54,7 +54,7 @@ test_that("a page agrees with the verbs, for every kind, and changes nothing", {
     spent <- as.double(table_in(page, "spend")[, "Spent"])
     expect_equal(sum(spent), gi_status(x)$spent)
     gap <- gi_shortfall(x, 0.8)
-    if (isTRUE(gap$.expected > 0)) {
+    if (isTRUE(gap$.upper > 0)) {
       expect_has(page, paste("at most", format(gap$.upper, digits = 2)))
     }
     expect_match(page, "verdict\"><strong>(Going on|Waiting|Stopped):")
@@ -65,6 +65,13 @@ test_that("a page agrees with the verbs, for every kind, and changes nothing", {
     )
     expect_identical(gi_suggest(x), gi_suggest(twin))
   }
+})
+
+test_that("a report says so when a gap is possible, but unlikely", {
+  local_no_ggplot2()
+  boxes <- list(long_shot = box_discrete(c(20, 0), c(0.03, 0.97), cost = 1))
+  page <- page_of(gi_boxes(boxes, fallback = 10, seed = 1))
+  expect_has(section_of(page, "shortfall"), "probability there is no gap.")
 })
 
 test_that("empty, pending and failed studies get a page that says so", {
