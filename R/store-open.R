@@ -8,7 +8,8 @@
 #' must be passed again. Without them the study can be read and can record
 #' results, but cannot suggest, and its stopping rule may not fire. If the cost
 #' function or the constraint is lacking, [gi_status()] has no `index`, and
-#' predictions assume costs like the recorded ones, and no constraint.
+#' predictions assume no constraint, and costs like those that came with the
+#' results. If none did, they have no `.cost` or `.index`.
 #'
 #' @param store The path of an SQLite file, or a DBI connection from RSQLite or
 #'   RPostgres.

@@ -36,7 +36,8 @@ A store holds no code, so opening one runs nothing, and your own functions
 must be passed again. Without them the study can be read and can record
 results, but cannot suggest, and its stopping rule may not fire. If the cost
 function or the constraint is lacking, \code{\link[=gi_status]{gi_status()}} has no \code{index}, and
-predictions assume costs like the recorded ones, and no constraint.
+predictions assume no constraint, and costs like those that came with the
+results. If none did, they have no \code{.cost} or \code{.index}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("RSQLite")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

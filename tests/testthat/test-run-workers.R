@@ -254,6 +254,7 @@ test_that("with no plan, R sessions last for the call, and get fn's globals", {
   assign("gittinsopt_test_shift", 10, globalenv())
   withr::defer(rm("gittinsopt_test_shift", envir = globalenv()))
   objective <- standalone(calls = 0, function(p) {
+    stopifnot(!isNamespaceLoaded("gittinsopt"))
     calls <<- calls + 1
     list(value = calls * p$x + gittinsopt_test_shift, cost = Sys.getpid())
   })
