@@ -1,7 +1,7 @@
 # Plots with a row for each arm, box or run.
 
 draw_leaderboard <- function(numbers, best, look) {
-  all <- numbers$data
+  all <- for_percentages(numbers$data)
   if (all(all$.n == 0)) {
     return(draw_notice("No arm has a score yet."))
   }
@@ -10,6 +10,7 @@ draw_leaderboard <- function(numbers, best, look) {
     open = "Partly scored", finished = "Fully scored", retired = "Out",
     excluded = "Out"
   )[data$.state]
+  chance <- replace(rough_percent(data$.p_best), key == "Out", "out")
   key[data$.n == 0 & key != "Out"] <- "Not scored"
   key[data$arm %in% best$arm] <- "Recommended"
   marks <- list(
@@ -23,22 +24,12 @@ draw_leaderboard <- function(numbers, best, look) {
       colour = "grey65", linewidth = 0.7
     ) +
     key_points(keyed(data$.value, data$row, unname(key)), marks) +
-    row_axis(data$arm, chance_labels(data, all), "Chance of being best") +
+    row_axis(data$arm, chance, "Chance of being best") +
     ggplot2::scale_x_continuous(labels = axis_numbers) +
     ggplot2::labs(x = look$outcome, subtitle = wrap_text(c(
       paste0("Estimates with ", percent(look$level), " intervals."),
       better_note(numbers$sign), rows_note(nrow(data), nrow(all), "arms")
     )))
-}
-
-# Chances come from draws, so a 0 or a 1 is exact only if no doubt is left.
-chance_labels <- function(shown, all) {
-  is_in <- function(arms) arms$.state %in% c("open", "finished")
-  chance <- shown$.p_best
-  if (sum(is_in(all)) > 1 && any(all$.se[is_in(all)] > 0)) {
-    chance <- clamp(chance, 1e-3, 1 - 1e-3)
-  }
-  replace(rough_percent(chance), !is_in(shown), "out")
 }
 
 draw_spend <- function(numbers, look) {

@@ -64,6 +64,16 @@ arm_summaries <- function(belief, level) {
   )
 }
 
+# Chances come from draws, so a 0 or a 1 is exact only if no doubt is left.
+# Until then, those of a `board` are kept from reading as 0% or 100%.
+for_percentages <- function(board) {
+  is_in <- board$.state %in% c("open", "finished")
+  if (sum(is_in) > 1 && any(board$.se[is_in] > 0)) {
+    board$.p_best[is_in] <- clamp(board$.p_best[is_in], 1e-3, 1 - 1e-3)
+  }
+  board
+}
+
 # On the `items` that are TRUE, or on all.
 arm_spends <- function(state, belief, items = NULL) {
   ledger <- state$ledger

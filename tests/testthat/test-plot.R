@@ -59,13 +59,17 @@ test_that("a leaderboard has the intervals of its first rows", {
 })
 
 test_that("a chance is shown as 0% or 100% only once no doubt is left", {
-  board <- data.frame(
-    .p_best = c(0.995, 0.005, 0, 0), .se = c(0, 0.1, 0, 0.1),
-    .state = c("finished", "open", "finished", "excluded")
-  )
-  expect_equal(chance_labels(board, board), c(">99%", "<1%", "<1%", "out"))
-  board <- replace(board[-2, ], ".p_best", c(1, 0, 0))
-  expect_equal(chance_labels(board, board), c("100%", "0%", "out"))
+  race <- gi_race(3, 60, lambda = 1e-4, seed = 1)
+  scores <- matrix(c(1, 0, 0), 3, 60)
+  gi_import(race, replace(scores, col(scores) > 50, NA))
+  gi_update(race, exclude = 3)
+  chances <- function() {
+    grep("%$|^out$", unlist(drawn(race, "leaderboard")$text), value = TRUE)
+  }
+  expect_equal(gi_leaderboard(race)$.p_best, c(1, 0, 0))
+  expect_setequal(chances(), c(">99%", "<1%", "out"))
+  gi_import(race, replace(scores, col(scores) <= 50, NA))
+  expect_setequal(chances(), c("100%", "0%", "out"))
 })
 
 test_that("a race that ends on confidence is not explained by its margin", {
