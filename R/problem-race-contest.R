@@ -5,9 +5,10 @@
 # the two reaches, added as the sides of a right angle. Doubt about the anchor
 # counts against a rival only as far as the two are unlike.
 
-# The first of the largest, in the order that settles ties.
-top_arm <- function(belief, score) {
-  .Call(ffi_top_arm, score, belief$tie_place)
+# The first of the largest, in the order that settles ties. It is sought
+# `among` the arms flagged there, or else among all.
+top_arm <- function(belief, score, among = NULL) {
+  .Call(ffi_top_arm, score, belief$tie_place, among)
 }
 
 # Each arm's `value`, less the cost of finishing it if a winner must be.

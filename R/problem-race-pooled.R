@@ -135,7 +135,7 @@ options_top.pooled_race <- function(options, lambda, ...) {
     pays <- contest$pays
     arm <- contest$arm
     if (is.na(arm) || !open[arm]) {
-      arm <- top_arm(belief, replace(belief$mean, !open, -Inf))
+      arm <- top_arm(belief, belief$mean, among = open)
     }
     pick <- contest_batch(options, arm, contest)
     if (is.null(pick)) {

@@ -40,7 +40,7 @@ SEXP ffi_sum_in_order(SEXP trial, SEXP value, SEXP item, SEXP order);
 
 /* ffi_contest.c */
 SEXP ffi_bet_against(SEXP draws, SEXP rivals, SEXP holder, SEXP margin);
-SEXP ffi_top_arm(SEXP score, SEXP tie_place);
+SEXP ffi_top_arm(SEXP score, SEXP tie_place, SEXP among);
 SEXP ffi_nearest_rival(SEXP value, SEXP reach, SEXP likeness, SEXP open,
                        SEXP claimed, SEXP price, SEXP tie_place, SEXP entry_fee,
                        SEXP rivals, SEXP holder);

@@ -7,10 +7,11 @@ static SEXP arm_of(gi_pick pick) {
   return Rf_ScalarInteger(pick.arm < 0 ? NA_INTEGER : pick.arm + 1);
 }
 
-SEXP ffi_top_arm(SEXP score, SEXP tie_place) {
+SEXP ffi_top_arm(SEXP score, SEXP tie_place, SEXP among) {
   const int arms = Rf_length(score);
-  return arm_of(
-      gi_top_arm(arms, ffi_doubles(score, arms), ffi_ints(tie_place, arms)));
+  return arm_of(gi_top_arm(arms, ffi_doubles(score, arms),
+                           ffi_ints(tie_place, arms),
+                           Rf_isNull(among) ? NULL : ffi_ints(among, arms)));
 }
 
 /* The rival's `arm`, `index` and `reach`. */

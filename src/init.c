@@ -20,7 +20,7 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_beta_table, 5),     ENTRY(ffi_chain_index, 4),
     ENTRY(ffi_discrete_index, 3), ENTRY(ffi_rank_one, 5),
     ENTRY(ffi_set_columns, 4),    ENTRY(ffi_stage_table, 3),
-    ENTRY(ffi_sum_in_order, 4),   ENTRY(ffi_top_arm, 2),
+    ENTRY(ffi_sum_in_order, 4),   ENTRY(ffi_top_arm, 3),
     ENTRY(ffi_nearest_rival, 10), ENTRY(ffi_polytope_points, 4),
     ENTRY(ffi_bet_against, 4),    {NULL, NULL, 0},
 };

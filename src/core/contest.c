@@ -10,10 +10,11 @@ static inline int beats(int arm, double score, gi_pick best,
                                  tie_place[arm] < tie_place[best.arm]);
 }
 
-gi_pick gi_top_arm(int arms, const double *score, const int *tie_place) {
+gi_pick gi_top_arm(int arms, const double *score, const int *tie_place,
+                   const int *among) {
   gi_pick best = nobody;
   for (int arm = 0; arm < arms; arm++) {
-    if (beats(arm, score[arm], best, tie_place)) {
+    if (beats(arm, score[arm], best, tie_place) && (!among || among[arm])) {
       best = (gi_pick){arm, score[arm]};
     }
   }

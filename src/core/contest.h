@@ -20,8 +20,10 @@ typedef struct {
   double score;
 } gi_pick;
 
-/* The greatest score, and among equals the least `tie_place`. */
-gi_pick gi_top_arm(int arms, const double *score, const int *tie_place);
+/* The greatest score, and among equals the least `tie_place`. Only the arms
+ * flagged in `among` count, unless that is NULL. */
+gi_pick gi_top_arm(int arms, const double *score, const int *tie_place,
+                   const int *among);
 
 /* An arm that is beaten at `bar`. Its reach downward is `down`, less `fade`
  * times the likeness of its rival. Against it, the `anchor` has a reach of its

@@ -51,6 +51,6 @@ native_arguments <- function() {
     ffi_set_columns = list(new_env(a = "x"), 2:3, list(c("y", "z")), "a"),
     ffi_stage_table = list(c(1, 0.5), c(0.1, 0.1), c(-1, 1)),
     ffi_sum_in_order = list(1:2, c(0.5, 1), c(2, 1), 2:1),
-    ffi_top_arm = list(c(1, 1, -Inf), 3:1)
+    ffi_top_arm = list(c(1, 1, -Inf), 3:1, c(TRUE, FALSE, TRUE))
   )
 }

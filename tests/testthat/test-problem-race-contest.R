@@ -54,7 +54,11 @@ test_that("the nearest rival is the one that a sort of the indices finds", {
       )),
       list(arm = first, index = index[first], reach = up[first])
     )
-    expect_identical(top_arm(arms, index), order(-index, arms$tie_place)[1])
+    ranked <- order(-index, arms$tie_place)
+    expect_identical(top_arm(arms, index), ranked[1])
+    expect_identical(
+      top_arm(arms, index, among = arms$open), ranked[arms$open[ranked]][1]
+    )
   }
 })
 
