@@ -140,9 +140,10 @@ dash_ranking_table <- function(ranking, page, trials) {
     dash_best_table(
       rows, trials, dash_column("Place", sprintf("%.0f", place), "gi-trial"),
       if (".p_best" %in% names(rows)) {
+        chance <- for_percentages(ranking)$.p_best[place]
         paste0(
           dash_interval_column("90% interval", rows, 3),
-          dash_percent_column("Chance of being best", rows$.p_best),
+          dash_percent_column("Chance of being best", chance),
           dash_value_column("Scores", rows$.n),
           dash_value_column("State", rows$.state)
         )

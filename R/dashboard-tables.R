@@ -22,6 +22,7 @@ dash_value_column <- function(title, x, digits = 5) {
 
 dash_percent_column <- function(title, share) {
   cells <- sprintf("%.0f%%", 100 * share)
+  cells[which(share > 0 & cells == "0%")] <- "under 1%"
   cells[which(share > 0.995 & share < 1)] <- "over 99%"
   dash_column(title, replace(cells, is.na(share), ""), "gi-number")
 }

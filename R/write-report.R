@@ -146,7 +146,9 @@ report_verdict <- function(words) {
 report_best <- function(x, trials, look) {
   best <- recommended(x)
   options <- switch(class(x)[1],
-    gi_race = list("Leaderboard", gi_leaderboard(x, look$level)),
+    gi_race = list(
+      "Leaderboard", for_percentages(gi_leaderboard(x, look$level))
+    ),
     gi_boxes = list("The boxes", box_numbers(x)$data),
     gi_curves = list("The runs, each with its forecast", gi_runs(x)),
     list("Runners-up", gi_best(x, 5)[-1, ])
