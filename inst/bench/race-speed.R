@@ -97,7 +97,8 @@ if ("tables" %in% parts) {
   compare_tables()
 }
 if ("paper" %in% parts) {
-  show_table("The published race", time_race(1500, "paper"))
+  title <- paste("The published race, in", utils::packageVersion("gittinsopt"))
+  show_table(title, time_race(1500, "paper"))
 }
 if ("default" %in% parts) {
   both <- rbind(time_race(1500, "default"), time_race(15000, "default"))
