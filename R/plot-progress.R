@@ -195,7 +195,7 @@ draw_index <- function(numbers, status, look) {
 }
 
 margin_note <- function(numbers, status, rival) {
-  if (numbers$confident) {
+  if (isTRUE(numbers$confident)) {
     return("The index chooses the next arm, and confidence ends the race.")
   }
   c(
