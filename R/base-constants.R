@@ -42,7 +42,7 @@ plateau_power <- 2
 # and so must a noisy one, or means would be biased. Tuned.
 stray_limits <- list(exact = c(1.8, 6), noisy = c(2.6, 6))
 # Each round mends the worst result's variance, unless its log is near enough.
-stray_search <- list(rounds = 60, tolerance = 0.1)
+stray_search <- list(rounds = 60L, tolerance = 0.1)
 # Users are told of a result that is off by so many `sds`, and by a `gap` that
 # matters beside the spread of the results, once there are `least` of those.
 stray_report <- list(sds = 5, gap = 1, least = 6)
@@ -56,9 +56,9 @@ rare_gains <- list(price = 0.02, power = 0.1)
 most_caution <- list(ever = 3, results = 200)
 # Fits are dear and soon settle: past `always` points, refit on this `growth`.
 # Cold starts escape outgrown modes: at each fit to `cold`, then `every` so
-# many points, and from one start only past `single`.
+# many points. Past `single` they seldom win: one start, `again` on this growth.
 study_refits <- list(
-  always = 60, growth = 1.04, cold = 40, every = 10, single = 100
+  always = 60, growth = 1.04, cold = 40, every = 10, single = 100, again = 1.25
 )
 # Past this many points, more barely move the hyperparameters.
 most_for_fitting <- 1000
@@ -115,19 +115,31 @@ blind_sample <- 200
 # so that any result is a gain.
 hopeless_sds <- 10
 # Uniform points find the hills, points `near` the best `anchors` polish them at
-# every scale, and the doubt peaks on the `edges`, which a sample never hits.
-study_pool <- list(
-  base = 400, per_input = 150, most = 2500, anchors = 5, near = 250,
-  steps = c(1e-4, 0.3), edges = 150
+# every scale, and the doubt peaks on the `edges`, which a sample never hits. So
+# many `climbs` follow, which gain nearly all in their first few `evaluations`.
+# A quick search finds as much with a third of the points, as most hills that
+# matter lie among the good results. Tuned.
+study_searches <- list(
+  thorough = list(
+    base = 400, per_input = 150, most = 2500, anchors = 5, near = 250,
+    steps = c(1e-4, 0.3), edges = 150, climbs = 11L, evaluations = 60L
+  ),
+  quick = list(
+    base = 80, per_input = 30, most = 500, anchors = 20, near = 250,
+    steps = c(2e-3, 0.3), edges = 50, climbs = 11L, evaluations = 10L
+  ),
+  light = list(
+    base = 100, per_input = 38, most = 625, anchors = 5, near = 63,
+    steps = c(1e-4, 0.3), edges = 38, climbs = 3L, evaluations = 10L
+  )
 )
 # Of the best `ranked`, starts so many lengthscales `apart` climb separate
-# hills.
+# hills. The search keeps this `count` of points.
 climb_starts <- list(count = 12, ranked = 500, apart = 0.25)
 # With so many tries `in_hand`, no stop hangs on the next, and it need only be
-# somewhere good. Its search has this `share` of the pool and of the starts.
-light_search <- list(in_hand = 4, share = 0.25)
-# A climb gains nearly all that it will in its first few evaluations.
-climb_evaluations <- list(full = 60L, light = 8L)
+# somewhere good. One search then serves so many `picks`, with its peaks and
+# the best `points` of its pool.
+crowded_batch <- list(in_hand = 4, picks = 4, points = 40)
 # The stop compares indices, so they are found finely; other scores only rank.
 climb_tolerance <- list(index = 1e-9, other = 1e-4)
 # At most so many points of an untried level share the price of its first try.

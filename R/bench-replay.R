@@ -194,7 +194,9 @@ judge_all <- function(state, rules, lambda, memories, open) {
     if (length(asked) > 0) {
       state$terms["lambda"] <- list(if (!is.na(lambda[j])) lambda[j])
       # A second lambda reuses the forecasts of the first.
-      survey <- survey_options(survey %||% view_options(problem_view(state)))
+      survey <- survey_options(
+        survey %||% view_options(c(problem_view(state), thorough = TRUE))
+      )
     }
     for (k in asked) {
       verdict <- judge(rules[[k]], survey, memories[[k, j]])

@@ -167,5 +167,6 @@ options_take.study_problem <- function(options, found) {
     list(ids = point$ids, point = point, cost = found$cost, phase = "search"),
     index_and_margin(options, index)
   )
+  pick$spare <- found$spare
   with_units(options, pick, forecast()$first)
 }

@@ -120,7 +120,8 @@ promising_points <- function(survey, shared) {
     ))
   }
   size <- if (view$domain$is_finite) Inf else blind_sample
-  pool <- priced_pool(view, open_points(view, size, study_pool, view$anchors))
+  points <- open_points(view, size, study_searches$thorough, view$anchors)
+  pool <- priced_pool(view, points)
   rows <- random_order(length(pool$key), c(view$key, 4))
   sets <- list(
     design_left(view), take_points(pool, first_of(rows, thrift$sample))

@@ -76,7 +76,7 @@ gp_fit_mode <- function(data, prior, starts) {
   modes[[which.max(vapply(modes, `[[`, 0, "log_posterior"))]]
 }
 
-# With the `gradient` comes the `precision` of each point given the others.
+# The `gradient` is that of the log likelihood.
 gp_solve <- function(data, theta, gradient = FALSE) {
   solution <- .Call(ffi_gp_solve, detrended(data), theta, gradient)
   if (is.null(solution) || !all(is.finite(solution$weights))) {
@@ -101,7 +101,9 @@ gp_predict <- function(gp, x, gradient = FALSE, probe = NULL) {
   found <- .Call(ffi_gp_predict, gp, embedded, c(gp$weights, probe), gradient)
   found$mean <- gp$mean + found$sums[, 1]
   found$probe <- if (!is.null(probe)) found$sums[, 2]
-  if (gradient) {
+  if (gradient && is.null(gp$embedding) && is.null(probe)) {
+    found$d_mean <- found$d_sums
+  } else if (gradient) {
     slope <- embedding_slope(gp$embedding, x)
     back <- function(d, skip = 0) {
       slope * d[, skip + seq_len(ncol(x)), drop = FALSE]
@@ -163,7 +165,7 @@ gp_fitted <- function(gp) {
 # Rasmussen and Williams (2006), equation 5.12.
 gp_leave_one_out <- function(gp) {
   gp <- completed_gp(gp)
-  precision <- gp_solve(gp_subset(gp, TRUE), gp$theta, TRUE)$precision
+  precision <- gp_precision(gp)
   # A result's own doubt is no part of what the others predict.
   variance <- pmax.int(1 / precision - gp$doubt, least_nugget / precision)
   list(error = gp$weights / precision, sd = sqrt(variance))

@@ -160,6 +160,9 @@ print.gi_surrogate <- function(x, ...) {
 
 # One lengthscale per input, in unit terms; NA where it is to be fitted.
 unit_lengthscales <- function(lengthscale, inputs) {
+  if (is.null(lengthscale)) {
+    return(rep(NA_real_, length(inputs)))
+  }
   if (!is.null(names(lengthscale))) {
     check_subset(
       names(lengthscale), names(inputs), "names(lengthscale)", "an input"
@@ -167,7 +170,7 @@ unit_lengthscales <- function(lengthscale, inputs) {
     lengthscale <- lengthscale[match(names(inputs), names(lengthscale))]
   }
   lengthscale <- check_length(
-    unname(lengthscale %||% NA), length(inputs), "lengthscale", "input"
+    unname(lengthscale), length(inputs), "lengthscale", "input"
   )
   lengthscale / input_widths(inputs)
 }

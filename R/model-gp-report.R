@@ -97,9 +97,10 @@ model_strays.gp_model <- function(model) {
   if (!model$robust || length(strays) < stray_report$least) {
     return(strays)
   }
-  gp <- gp_solve(model$data, model$memo$theta, gradient = TRUE)
-  guess <- gp$y - gp$weights / gp$precision
-  sd <- sqrt(pmax.int(1 / gp$precision - gp$doubt, 0))
+  gp <- gp_solve(model$data, model$memo$theta)
+  precision <- gp_precision(gp)
+  guess <- gp$y - gp$weights / precision
+  sd <- sqrt(pmax.int(1 / precision - gp$doubt, 0))
   far <- gp$doubt > 0 & is_far_off(model$scale, gp$y, guess, sd)
   strays[far] <- sign(gp$y - guess)[far]
   # Among sizes or blocks, the highest reading is just the luckiest.

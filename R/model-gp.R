@@ -57,10 +57,16 @@ refit_starts <- function(past, n, prior) {
   }
   settled <- n > study_refits$always && n < study_refits$growth * memo$n
   if (!past$current && !settled) {
-    every <- study_refits$every
-    outgrown <- n <= study_refits$cold || n %/% every > memo$n %/% every
+    outgrown <- n <= study_refits$cold || cold_starts(n) > cold_starts(memo$n)
     c(list(memo$theta), if (outgrown) fresh)
   }
+}
+
+# A count that rises when a cold start is due.
+cold_starts <- function(n) {
+  single <- study_refits$single
+  min(n, single) %/% study_refits$every +
+    floor(log(max(n / single, 1), study_refits$again))
 }
 
 #' @export

@@ -90,7 +90,7 @@ price_points <- function(state, unit, ids, gradient = FALSE, stages = NULL) {
 cost_slopes <- function(state, unit, cost) {
   domain <- study_domain(state)
   inputs <- domain$inputs
-  real <- which(vapply(inputs, `[[`, "", "type") == "real")
+  real <- which(domain$types == "real")
   row <- rep(seq_len(nrow(unit)), length(real))
   column <- rep(real, each = nrow(unit))
   step <- ifelse(unit[cbind(row, column)] > 0.5, -1e-7, 1e-7)

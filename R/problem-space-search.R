@@ -10,8 +10,9 @@ open_points <- function(view, size, pool, anchors) {
   domain <- view$domain
   if (!domain$is_finite) {
     inside <- sample_domain(domain, min(size, pool$most), c(view$key, 1))
+    kept <- seq_len(min(nrow(anchors), pool$anchors))
     more <- rbind(
-      jostle(view, anchors, pool$near, pool$steps, 2),
+      jostle(view, anchors[kept, , drop = FALSE], pool$near, pool$steps, 2),
       on_edges(view, inside$unit, pool$edges)
     )
     points <- join_points(inside, allowed_near(view, more))
@@ -36,7 +37,7 @@ open_points <- function(view, size, pool, anchors) {
 
 on_edges <- function(view, unit, n) {
   unit <- unit[seq_len(min(nrow(unit), n)), , drop = FALSE]
-  ranged <- !vapply(view$domain$inputs, is_categorical, NA)
+  ranged <- !seq_len(ncol(unit)) %in% view$domain$factors
   unit[, ranged] <- 2 * unit[, ranged] - 0.5
   unit
 }

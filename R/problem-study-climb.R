@@ -1,9 +1,9 @@
 # Finds the point of a study that a scorer rates highest. A `front` is the best
 # points so far, with their `score` and `cost`.
 
-# Returns the best `point`, with its `score` and `cost`, and the pool's
-# `scores`. `lead` is such a result from another scorer: worth starting from, or
-# if `polish`, known to be on the right hill.
+# Returns the best `point`, with its `score` and `cost`, the pool's `scores`,
+# and any `spare` points. `lead` is such a result from another scorer: worth
+# starting from, or if `polish`, known to be on the right hill.
 #' @export
 options_best.study_problem <- function(options, scorer, lead = NULL,
                                        polish = FALSE, ...) {
@@ -17,20 +17,26 @@ options_best.study_problem <- function(options, scorer, lead = NULL,
   forecast <- if (polish) forecast_pool(options, pool) else options$forecast
   score <- scorer$score(forecast)$value
   front <- c(pool, list(score = score))
-  if (!options$domain$is_finite) {
+  spare <- if (polish) lead$spare else options$spare
+  if (is_climbed(options, scorer, polish)) {
     rows <- start_rows(options, pool$unit, score)
     front <- take_points(pool, rows)
     front[c("score", "cost")] <- list(score[rows], pool$cost[rows])
     if (!polish && !is.null(lead)) {
       front <- merge_front(options, scorer, front, lead$point$unit)
     }
-    # Then the top index decides nothing: the pick is a bold one.
-    moot <- isTRUE(options$none_pays) && scorer$ranks_by_index
-    if (!(moot && is_light_search(options))) {
-      front <- refine(options, scorer, front)
-    }
+    front <- refine(options, scorer, front)
+    spare <- if (!polish) spare_points(options, front, score)
   }
-  c(best_of(front), list(scores = score))
+  c(best_of(front), list(scores = score, spare = spare))
+}
+
+is_climbed <- function(options, scorer, polish) {
+  # Then the top index decides nothing: the pick is a bold one.
+  moot <- isTRUE(options$none_pays) && scorer$ranks_by_index &&
+    is_crowded(options)
+  !options$domain$is_finite && !moot &&
+    switch(options$effort, thorough = TRUE, spare = FALSE, !polish)
 }
 
 # The best points, each a fair share of a lengthscale from all better ones, so
@@ -39,24 +45,16 @@ start_rows <- function(view, unit, score) {
   ranked <- first_of(order(-score), climb_starts$ranked)
   reach <- pmin.int(view$model$lengthscale, 1)
   scaled <- t(unit[ranked, , drop = FALSE]) / reach
-  free <- rep(TRUE, length(ranked))
-  starts <- integer()
-  share <- if (is_light_search(view)) light_search$share else 1
-  while (any(free) && length(starts) < share * (climb_starts$count - 1)) {
-    first <- which.max(free)
-    starts <- c(starts, ranked[first])
-    squares <- .colSums((scaled - scaled[, first])^2, ncol(unit), length(free))
-    free <- free & squares > climb_starts$apart^2
-  }
-  starts
+  climbs <- study_searches[[view$effort]]$climbs
+  ranked[.Call(ffi_apart, scaled, climb_starts$apart, climbs)]
 }
 
 refine <- function(view, scorer, front) {
   domain <- view$domain
-  continuous <- vapply(domain$inputs, input_step, 0) == 0
+  continuous <- domain$steps == 0
   smooth <- scorer$smooth && view$model$smooth
   # Steps are ignored at first, and then held while the rest is polished.
-  relaxed <- vapply(domain$inputs, `[[`, "", "type") == "real" |
+  relaxed <- domain$types == "real" |
     seq_along(continuous) %in% block_columns(domain$blocks)
   if (smooth && any(relaxed & !continuous)) {
     front <- climb(view, scorer, front, relaxed)
@@ -121,14 +119,22 @@ climb <- function(view, scorer, front, moving) {
   search <- if (any(moving[block_columns(domain$blocks)])) {
     function(...) slide(..., domain = domain, moving = moving)
   } else {
-    function(...) maximize(...)$x
+    function(...) maximize(..., scale = climb_scale(view))$x
   }
   peaks <- search(
     score, front$unit, lower, upper,
     tolerance = climb_tolerance[[2 - scorer$ranks_by_index]],
-    evaluations = climb_evaluations[[1 + is_light_search(view)]]
+    evaluations = study_searches[[view$effort]]$evaluations
   )
   merge_front(view, scorer, front, peaks)
+}
+
+# In lengthscales a hill is nearly round, and a few steps reach its top. Powers
+# of two keep the bounds exact.
+climb_scale <- function(view) {
+  if (view$effort != "thorough") {
+    2^ceiling(log2(pmin.int(view$model$lengthscale, 2)))
+  }
 }
 
 # The climb along linear constraints, which are flat in shares.

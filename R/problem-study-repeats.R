@@ -26,7 +26,7 @@ repeat_reach <- function(view, count) {
   if (view$domain$is_finite) {
     return(0)
   }
-  ranged <- sum(vapply(view$domain$inputs, `[[`, "", "type") != "choice")
+  ranged <- sum(view$domain$types != "choice")
   min(near_repeat$reach, near_repeat$room / count^(1 / max(ranged, 1)))
 }
 

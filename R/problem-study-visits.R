@@ -125,7 +125,8 @@ charged_price <- function(view, unit, ids, gradient, price) {
     price$cost <- price$cost + change
   }
   own <- pmax.int(price$cost - change, 0)
-  price$log <- log(replace(own, is.na(own), 1)) + log(charged_share(view, unit))
+  own[is.na(own)] <- 1
+  price$log <- log(own) + log(charged_share(view, unit))
   if (any(change > 0)) {
     own <- exp(price$log)
     charged <- own + change * borne_share(view, unit)

@@ -9,7 +9,7 @@
 #' @export
 problem_view.study_problem <- function(state, pending = state$pending, ...) {
   evidence <- study_evidence(state)
-  ranked <- rank_successes(state, study_pool$anchors)
+  ranked <- rank_successes(state, study_searches$quick$anchors)
   domain <- study_domain(state)
   repeats <- evidence$noisy && !isFALSE(state$problem[["repeats"]])
   view <- new_view(
@@ -34,7 +34,9 @@ problem_view.study_problem <- function(state, pending = state$pending, ...) {
   if (!is.null(model)) {
     view <- with_model(view, model, evidence, ranked)
   }
-  in_hand <- as_points(domain, trial_ids(state, pending))
+  in_hand <- if (length(pending) > 0) {
+    as_points(domain, trial_ids(state, pending))
+  }
   for (row in seq_along(pending)) {
     multiple <- size_multiples(state, pending[row])
     view <- expect_result(view, take_points(in_hand, row), multiple)
@@ -142,6 +144,7 @@ expected_best <- function(view, point) {
 view_claim.study_problem <- function(view, pick, options) {
   view$mean_cost <- options$mean_cost
   view$route <- route_with(view, pick)
+  view$spare <- pick$spare
   # More in hand makes no try pay better, unless it saves that try a change.
   view$none_pays <- is.null(view$route) && isTRUE(options$top$margin <= 0) &&
     !is.null(view$state$terms$lambda)
@@ -156,9 +159,10 @@ view_options.study_problem <- function(view) {
   if (!is.null(planned)) {
     return(planned)
   }
-  pool <- priced_pool(view, pool_points(view))
   blind <- is.null(view$model) ||
     (is.null(view$searching) && is_clueless(view$limits))
+  view$effort <- if (blind) unmodelled_effort(view) else search_effort(view)
+  pool <- starting_pool(view, view$effort)
   if (blind && is.null(pool$reason)) {
     unmodelled_pick(view, "blind", pool, unmodelled_point(view, pool, NULL))
   } else {
@@ -179,7 +183,7 @@ design_options <- function(view, due) {
       return(unmodelled_pick(view, "design", due, row))
     }
   }
-  pool <- if (own) priced_pool(view, pool_points(view))
+  pool <- if (own) starting_pool(view, unmodelled_effort(view))
   if (own && is.null(pool$reason)) {
     unmodelled_pick(view, "design", pool, if (guided) {
       guided_row(view, pool)
@@ -189,31 +193,17 @@ design_options <- function(view, due) {
   }
 }
 
-tries_in_hand <- function(view) {
-  length(view$busy$key) - length(study_evidence(view$state)$done)
-}
-
-is_light_search <- function(view) {
-  view$robust && tries_in_hand(view) >= light_search$in_hand
-}
-
-pool_points <- function(view) {
-  pool <- study_pool
-  if (is_light_search(view)) {
-    counts <- c("base", "per_input", "most", "near", "edges")
-    pool[counts] <- as.list(ceiling(unlist(pool[counts]) * light_search$share))
-  }
-  size <- pool$base + pool$per_input * view$size
-  size <- if (view$domain$is_finite) Inf else size
-  open_points(view, size, pool, view$anchors)
-}
-
 searched_options <- function(view, pool) {
   options <- c(view, list(reason = pool$reason, stage = "search", pool = pool))
   if (!is.null(view$model) && pool$cut) {
     options$unbounded <- function() {
       view_options.study_problem(replace(view, "left", Inf))
     }
+  }
+  settled <- isTRUE(view$none_pays) && is.null(pool$reason)
+  closer <- if (!settled) closer_view(view)
+  if (!is.null(closer)) {
+    options$wider <- function() view_options.study_problem(closer)
   }
   if (is.null(pool$reason)) {
     options$visits <- plan_visits(view, pool)
@@ -238,27 +228,6 @@ unmodelled_pick <- function(view, stage, pool, row) {
       phase = if (searching) "search" else "initial"
     ))
   ))
-}
-
-# The distinct `points` that the budget covers, with their `cost`, and whether
-# it `cut` any; or the `reason` why there are none.
-priced_pool <- function(view, points) {
-  points <- without_repeats(view, with_stays(view, points))
-  if (is.null(points$rows)) {
-    if (anyDuplicated(points$key)) {
-      points <- take_points(points, !duplicated(points$key))
-    }
-    points$cost <- price_points(view$state, points$unit, points$ids)$cost
-  } else {
-    points$cost <- finite_price(view$state)[points$rows]
-  }
-  points$cost <- points$cost + change_cost(view, ids_of(points))
-  fits <- fits_budget(view, points$cost)
-  if (!all(fits)) {
-    points <- c(keep_points(points, fits), list(cost = points$cost[fits]))
-  }
-  reason <- if (length(fits) == 0) "exhausted" else if (!any(fits)) "budget"
-  c(points, list(cut = !all(fits), reason = reason))
 }
 
 #' @export

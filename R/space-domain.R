@@ -27,6 +27,8 @@ new_domain <- function(space, amendments = list()) {
     }
   }
   domain$factors <- which(vapply(domain$inputs, is_categorical, NA))
+  domain$types <- vapply(domain$inputs, `[[`, "", "type")
+  domain$steps <- vapply(domain$inputs, input_step, 0)
   domain$blocks <- new_blocks(domain$linear, domain$inputs)
   domain <- with_listing(domain, if (domain$is_table) {
     table <- if (length(tables) > 1) stack_columns(tables) else space$table
@@ -89,7 +91,7 @@ with_pins <- function(domain, ids) {
 # The inputs without their conditions, so that no value is blanked before its
 # parent has been pinned.
 unconditional <- function(inputs) {
-  lapply(inputs, replace, "needs", list(NULL))
+  lapply(inputs, function(input) replace(unclass(input), "needs", list(NULL)))
 }
 
 # The ids nearest to rows of `unit` that meet the bounds, steps, pins and linear

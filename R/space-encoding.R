@@ -7,9 +7,10 @@
 # A level keeps its number for good. Where gi_update() has put one between two
 # others, the input has `places`: the rank of each.
 # `inputs` is a named list of parameters, and `ids` starts with their columns.
+# Loops that run at every step unclass each, as `$` would look for a method.
 
 is_categorical <- function(input) {
-  input$type == "choice" && is.null(input$ranks)
+  .subset2(input, "type") == "choice" && is.null(input$ranks)
 }
 
 # Where an input's unit interval starts and how long it is, after any log.
@@ -29,13 +30,13 @@ input_span <- function(input) {
 }
 
 input_widths <- function(inputs) {
-  vapply(inputs, function(input) input_span(input)[2], 0, USE.NAMES = FALSE)
+  vapply(inputs, function(x) input_span(unclass(x))[2], 0, USE.NAMES = FALSE)
 }
 
 encode <- function(inputs, ids) {
   unit <- matrix(0, length(ids[[1]]), length(inputs))
   for (k in seq_along(inputs)) {
-    input <- inputs[[k]]
+    input <- unclass(inputs[[k]])
     span <- input_span(input)
     value <- if (isTRUE(input$log)) log(ids[[k]]) else ids[[k]]
     if (!is.null(input$places)) {
@@ -54,16 +55,17 @@ encode <- function(inputs, ids) {
 decode <- function(inputs, unit) {
   ids <- inputs
   for (k in seq_along(inputs)) {
-    input <- inputs[[k]]
+    input <- unclass(inputs[[k]])
     span <- input_span(input)
-    value <- span[1] + span[2] * unit[, k]
+    share <- unit[, k]
+    value <- span[1] + span[2] * share
     if (isTRUE(input$log)) {
       value <- exp(value)
     }
     if (input$type == "real") {
       # exp(log(bound)) can miss the bound.
-      value[unit[, k] <= 0] <- input$lower
-      value[unit[, k] >= 1] <- input$upper
+      value[share <= 0] <- input$lower
+      value[share >= 1] <- input$upper
     }
     ids[[k]] <- snap(input, id_at_rank(input, value))
   }
@@ -108,7 +110,7 @@ input_values <- function(input) {
 spread_over <- function(inputs, uniform) {
   ids <- inputs
   for (k in seq_along(inputs)) {
-    ids[[k]] <- spread_input(inputs[[k]], uniform[, k])
+    ids[[k]] <- spread_input(unclass(inputs[[k]]), uniform[, k])
   }
   blank_inactive(inputs, ids)
 }
@@ -139,7 +141,7 @@ is_active <- function(input, ids) {
 
 blank_inactive <- function(inputs, ids) {
   for (k in seq_along(inputs)) {
-    if (!is.null(inputs[[k]]$needs)) {
+    if (!is.null(.subset2(inputs[[k]], "needs"))) {
       ids[[k]][!is_active(inputs[[k]], ids)] <- NA
     }
   }
@@ -239,7 +241,7 @@ level_numbers <- function(input, column) {
 in_bounds <- function(inputs, ids, on_steps = FALSE) {
   inside <- rep(TRUE, length(ids[[1]]))
   for (k in seq_along(inputs)) {
-    input <- inputs[[k]]
+    input <- unclass(inputs[[k]])
     if (!on_steps) {
       input$step <- NULL
     }

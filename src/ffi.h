@@ -60,6 +60,8 @@ SEXP ffi_log_ei(SEXP mean, SEXP sd, SEXP threshold, SEXP gradient);
 SEXP ffi_gp_fit(SEXP data, SEXP prior, SEXP start, SEXP tolerance);
 SEXP ffi_gp_solve(SEXP data, SEXP theta, SEXP gradient);
 SEXP ffi_gp_predict(SEXP model, SEXP x, SEXP weights, SEXP gradient);
+SEXP ffi_precisions(SEXP factor);
+SEXP ffi_stray_doubt(SEXP model, SEXP settings);
 SEXP ffi_gp_append(SEXP model, SEXP point, SEXP noise);
 SEXP ffi_gp_draw(SEXP model, SEXP x, SEXP normals);
 SEXP ffi_nested_factor(SEXP model);
@@ -69,6 +71,7 @@ SEXP ffi_nested_predict(SEXP model, SEXP x, SEXP weights, SEXP count);
 SEXP ffi_rank_one(SEXP known, SEXP weight, SEXP start, SEXP rounds, SEXP ridge);
 
 /* ffi_optimizer.c */
+SEXP ffi_apart(SEXP points, SEXP reach, SEXP most);
 SEXP ffi_maximize(SEXP fn, SEXP starts, SEXP lower, SEXP upper, SEXP settings);
 
 /* ffi_polytope.c */

@@ -1,10 +1,12 @@
 #include "ffi.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "core/gp_fit.h"
 #include "core/gp_predict.h"
 #include "core/nested.h"
+#include "core/strays.h"
 
 static const double *field_doubles(SEXP list, const char *name,
                                    R_xlen_t length) {
@@ -77,15 +79,14 @@ SEXP ffi_gp_solve(SEXP data, SEXP theta, SEXP gradient) {
   const gi_gp_data observed = read_data(data);
   const int n = observed.gp.n;
   const int size = observed.gp.inputs + 2;
-  const char *names[] = {"factor", "weights", "gradient",  "log_likelihood",
-                         "mean",   "jitter",  "precision", ""};
+  const char *names[] = {"factor", "weights", "gradient", "log_likelihood",
+                         "mean",   "jitter",  ""};
   SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
   gi_gp_solution solution = {.gradient = NULL};
   solution.factor = ffi_put(out, 0, Rf_allocMatrix(REALSXP, n, n));
   solution.weights = ffi_put(out, 1, Rf_allocVector(REALSXP, n));
   if (ffi_int(gradient, 0, 1)) {
     solution.gradient = ffi_put(out, 2, Rf_allocVector(REALSXP, size));
-    solution.precision = ffi_put(out, 6, Rf_allocVector(REALSXP, n));
   }
   const gi_status status =
       gi_gp_solve(&host, &observed, ffi_doubles(theta, size), &solution);
@@ -94,6 +95,31 @@ SEXP ffi_gp_solve(SEXP data, SEXP theta, SEXP gradient) {
   ffi_put(out, 5, Rf_ScalarReal(solution.jitter));
   UNPROTECT(1);
   return status == GI_OK ? out : R_NilValue;
+}
+
+SEXP ffi_precisions(SEXP factor) {
+  const gi_host host = ffi_host();
+  const int n = ffi_matrix_rows(factor, Rf_nrows(factor));
+  SEXP out = PROTECT(Rf_allocVector(REALSXP, n));
+  gi_precisions(&host, n, REAL(factor), REAL(out));
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP ffi_stray_doubt(SEXP model, SEXP settings) {
+  const gi_host host = ffi_host();
+  const double *factor = NULL;
+  const int n = read_model(model, &factor).n;
+  const double *limits = field_doubles(settings, "limits", 2);
+  const gi_stray_rule rule = {
+      limits[0], limits[1], ffi_double(ffi_field(settings, "least")),
+      ffi_double(ffi_field(settings, "tolerance")),
+      ffi_int(ffi_field(settings, "rounds"), 1, INT_MAX)};
+  SEXP out = PROTECT(Rf_allocVector(REALSXP, n));
+  gi_stray_doubt(&host, n, factor, field_doubles(model, "weights", n), &rule,
+                 REAL(out));
+  UNPROTECT(1);
+  return out;
 }
 
 SEXP ffi_gp_predict(SEXP model, SEXP x, SEXP weights, SEXP gradient) {

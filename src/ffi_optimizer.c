@@ -45,6 +45,39 @@ static int advance(SEXP fn, gi_optimizer *searches, int *live, int count,
   return going;
 }
 
+static double squared_distance(const double *a, const double *b, int size) {
+  double sum = 0.0;
+  for (int k = 0; k < size; k++) {
+    sum += (a[k] - b[k]) * (a[k] - b[k]);
+  }
+  return sum;
+}
+
+/* The numbers of up to `most` columns, taken in order, each more than `reach`
+ * from those taken before it. */
+SEXP ffi_apart(SEXP points, SEXP reach, SEXP most) {
+  const int size = ffi_matrix_rows(points, FFI_ANY_LENGTH);
+  const int wanted = ffi_int(most, 1, INT_MAX);
+  const double least = ffi_double(reach) * ffi_double(reach);
+  const double *x = REAL(points);
+  SEXP out = PROTECT(Rf_allocVector(INTSXP, wanted));
+  int *taken = INTEGER(out);
+  int count = 0;
+  for (int j = 0; j < Rf_ncols(points) && count < wanted; j++) {
+    int apart = 1;
+    for (int i = 0; i < count && apart; i++) {
+      apart = squared_distance(x + (size_t)j * size,
+                               x + (size_t)(taken[i] - 1) * size, size) > least;
+    }
+    if (apart) {
+      taken[count++] = j + 1;
+    }
+  }
+  out = Rf_lengthgets(out, count);
+  UNPROTECT(1);
+  return out;
+}
+
 /* `starts`, `lower` and `upper` have one column per search. */
 SEXP ffi_maximize(SEXP fn, SEXP starts, SEXP lower, SEXP upper, SEXP settings) {
   const gi_host host = ffi_host();

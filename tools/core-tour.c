@@ -22,6 +22,7 @@
 #include "polytope.h"
 #include "random.h"
 #include "stages.h"
+#include "strays.h"
 
 #define INPUTS 6
 #define THETA (INPUTS + 2)
@@ -116,14 +117,18 @@ static void tour_gp(gi_kernel kernel, int n, int m) {
   const gi_gp_data data = some_data(kernel, n, theta);
   gi_gp_solution solved = {.weights = gi_doubles(&host, size),
                            .factor = gi_doubles(&host, size * size),
-                           .gradient = gi_doubles(&host, THETA),
-                           .precision = gi_doubles(&host, size)};
+                           .gradient = gi_doubles(&host, THETA)};
   require(gi_gp_solve(&host, &data, theta, &solved));
   show("likelihood", 1, &solved.log_likelihood);
   show("likelihood_gradient", THETA, solved.gradient);
   show("factor", size, solved.factor + (size - 1) * size);
   show("weights", size, solved.weights);
-  show("precision", size, solved.precision);
+  double *by_result = gi_doubles(&host, size);
+  gi_precisions(&host, n, solved.factor, by_result);
+  show("precision", size, by_result);
+  const gi_stray_rule strict = {0.5, 1.0, 1e-10, 0.1, 20};
+  gi_stray_doubt(&host, n, solved.factor, solved.weights, &strict, by_result);
+  show("doubt", size, by_result);
 
   const size_t slopes = (size_t)m * INPUTS;
   const gi_prediction predicted = {points(m, 5.0),

@@ -79,12 +79,12 @@ static void invert(const gi_host *host, int n, double *matrix, double *panel) {
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-static void solve_panel(int n, const double *factor, int transposed, int width,
-                        double *panel) {
+static void solve_panel(int n, const double *factor, int stride, int transposed,
+                        int width, double *panel) {
   const double one = 1.0;
   F77_CALL(dtrsm)
-  ("R", "U", transposed ? "T" : "N", "N", &width, &n, &one, factor, &n, panel,
-   &width FCONE FCONE FCONE FCONE);
+  ("R", "U", transposed ? "T" : "N", "N", &width, &n, &one, factor, &stride,
+   panel, &width FCONE FCONE FCONE FCONE);
 }
 
 /* Loops of a fixed length of four are vectorized at -O2. */

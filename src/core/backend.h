@@ -16,6 +16,9 @@ typedef struct {
   int inputs;
 } gi_points;
 
+/* Every backend can solve a panel of this width. */
+#define GI_TUNED_WIDTH 12
+
 /* The inner loops of a Gaussian process, in one version per instruction set. A
  * point's result never depends on its neighbours in the array. */
 typedef struct {
@@ -41,9 +44,10 @@ typedef struct {
    * lower triangle that factorize() left. */
   void (*solve_vector)(int n, const double *factor, int transposed, double *x);
   /* Replaces the `width` by n matrix `panel` with panel U^-1, or with
-   * panel U^-T if `transposed`. U is n by n and upper triangular. */
-  void (*solve_panel)(int n, const double *factor, int transposed, int width,
-                      double *panel);
+   * panel U^-T if `transposed`. U is n by n and upper triangular, and its
+   * columns lie `stride` apart. */
+  void (*solve_panel)(int n, const double *factor, int stride, int transposed,
+                      int width, double *panel);
   /* The sum of each of the panel's rows, weighted, or of its squares if
    * `weight` is NULL. `width` is a multiple of 4. */
   void (*sum_panel)(int n, const double *weight, int width, const double *panel,

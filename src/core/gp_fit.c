@@ -167,7 +167,6 @@ static void differentiate(const workspace *w, double misfit,
     const gi_points rest = points_after(w, j);
     const double *inverse = w->matrix + j * n + j;
     const double own = weights[j] * weights[j] - inverse[0];
-    out->precision[j] = inverse[0];
     trace += own * w->data->share[j];
     noise_term +=
         own * noise_of(w, j) + shift_term(w->data, j, weights, inverse);
@@ -243,8 +242,7 @@ double gi_gp_fit(const gi_host *host, const gi_gp_data *data,
                                           .most_evaluations = MOST_EVALUATIONS};
   workspace w = new_workspace(host, data, gi_doubles(host, n * n), 1);
   gi_gp_solution at = {.weights = gi_doubles(host, n),
-                       .gradient = gi_doubles(host, (size_t)size),
-                       .precision = gi_doubles(host, n)};
+                       .gradient = gi_doubles(host, (size_t)size)};
   gi_optimizer search;
   gi_optimizer_start(host, &search, size, theta, prior->lower, prior->upper,
                      &settings);

@@ -32,11 +32,10 @@ typedef struct {
 typedef struct {
   double log_likelihood;
   double mean;
-  double jitter;     /* added to the diagonal so that it would factorize */
-  double *weights;   /* n: K^-1 (y - mean) */
-  double *factor;    /* n by n */
-  double *gradient;  /* of log_likelihood in theta, or NULL for none */
-  double *precision; /* n: the diagonal of K^-1; comes with the gradient */
+  double jitter;    /* added to the diagonal so that it would factorize */
+  double *weights;  /* n: K^-1 (y - mean) */
+  double *factor;   /* n by n */
+  double *gradient; /* of log_likelihood in theta, or NULL for none */
 } gi_gp_solution;
 
 gi_status gi_gp_solve(const gi_host *host, const gi_gp_data *data,

@@ -80,14 +80,14 @@ static void fill_panel(const prediction_job *job, int number, panel *p) {
 static void solve_panel(const prediction_job *job, const panel *p) {
   const int n = job->gp->n;
   double explained[WIDEST_PANEL];
-  job->backend->solve_panel(n, job->factor, 0, job->width, p->covariance);
+  job->backend->solve_panel(n, job->factor, n, 0, job->width, p->covariance);
   job->backend->sum_panel(n, NULL, job->width, p->covariance, explained);
   for (int i = 0; i < p->count; i++) {
     job->wanted->variance[p->first + i] =
         fmax(job->gp->variance - explained[i], 0.0);
   }
   if (p->slope) {
-    job->backend->solve_panel(n, job->factor, 1, job->width, p->covariance);
+    job->backend->solve_panel(n, job->factor, n, 1, job->width, p->covariance);
   }
 }
 

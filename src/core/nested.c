@@ -83,7 +83,7 @@ void gi_nested_predict(const gi_host *host, const gi_nested *model,
   for (int first = 0; first < wanted->m; first += width) {
     const int points = wanted->m - first < width ? wanted->m - first : width;
     fill_panel(backend, model, &data, &all, first, scaled, panel);
-    backend->solve_panel(gp->n, factor, 0, width, panel);
+    backend->solve_panel(gp->n, factor, gp->n, 0, width, panel);
     backend->sum_panel(gp->n, wanted->weights, width, panel, sums);
     memcpy(wanted->sum + first, sums, points * sizeof(double));
     sum_sets(backend, wanted, panel, first, points, sums);

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "backend.h"
+
 #if LANES == 4
 #include <immintrin.h>
 /* So the package needs no compiler flag, and loads on older processors. */
@@ -180,7 +182,7 @@ INLINE double total(vector value) {
 
 /* A panel's column is PARTS vectors. Working on all of them at once keeps the
  * arithmetic units busy. */
-#define PANEL_WIDTH 12
+#define PANEL_WIDTH GI_TUNED_WIDTH
 #define PARTS (PANEL_WIDTH / LANES)
 #define EACH_PART(v) UNROLLED for (size_t v = 0; (v) < PARTS; (v)++)
 

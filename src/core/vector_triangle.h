@@ -85,12 +85,12 @@ TUNED void substitute(triangle t) {
   }
 }
 
-TUNED void solve_panel(int n, const double *factor, int transposed, int width,
-                       double *panel) {
+TUNED void solve_panel(int n, const double *factor, int stride, int transposed,
+                       int width, double *panel) {
   const ptrdiff_t last = n - 1;
-  substitute(transposed ? (triangle){n, factor + last * n + last, -1, -n,
-                                     panel + last * width, -width}
-                        : (triangle){n, factor, n, 1, panel, width});
+  substitute(transposed ? (triangle){n, factor + last * stride + last, -1,
+                                     -stride, panel + last * width, -width}
+                        : (triangle){n, factor, stride, 1, panel, width});
 }
 
 TUNED void solve_vector(int n, const double *factor, int transposed,

@@ -17,6 +17,7 @@ native_arguments <- function() {
     finite = TRUE, weight = c(1, 1), stake = c(1, 1), ends_round = c(TRUE, TRUE)
   )
   list(
+    ffi_apart = list(cbind(0, 0.1, 1), 0.5, 3L),
     ffi_bet_against = list(draws, list(c(0, 1)), 1, 0.1),
     ffi_beta_table = list(4L, 2L, 1, 1, 0.01),
     ffi_chain_index = list(c(0, 0, 1, 1), c(0.1, 0), c(NA, 1), 1L),
@@ -41,6 +42,7 @@ native_arguments <- function() {
       new_polytope(cbind(1, 1), 1, 1, c(0.5, 0)), new, new,
       list(held = integer(2), points = 5L, visits = 20L)
     ),
+    ffi_precisions = list(gp$factor),
     ffi_race_add = list(race, 2L, 1:2, 1:2, c(0, 1)),
     ffi_race_new = list(race[[1]]),
     ffi_race_reach = list(race, 1L, offer, 1L),
@@ -50,6 +52,9 @@ native_arguments <- function() {
     ffi_rank_one = list(cells, c(1, 1), c(1, 1), 2L, 0.1),
     ffi_set_columns = list(new_env(a = "x"), 2:3, list(c("y", "z")), "a"),
     ffi_stage_table = list(c(1, 0.5), c(0.1, 0.1), c(-1, 1)),
+    ffi_stray_doubt = list(
+      gp, list(limits = c(0.1, 1), least = 1e-9, tolerance = 0.1, rounds = 3L)
+    ),
     ffi_sum_in_order = list(1:2, c(0.5, 1), c(2, 1), 2:1),
     ffi_top_arm = list(c(1, 1, -Inf), 3:1, c(TRUE, FALSE, TRUE))
   )

@@ -33,6 +33,7 @@ test_that("the factor and the inverse are right at every edge of a panel", {
       expect_equal(gp$factor, chol(kernel), tolerance = 1e-12)
       expect_equal(gp$weights, weights, tolerance = 1e-12)
       expect_equal(gp$gradient[3], nugget_slope, tolerance = 1e-10)
+      expect_equal(gp_precision(gp), diag(solve(kernel)), tolerance = 1e-12)
     })
   }
 })
@@ -70,7 +71,9 @@ test_that("large matrices go to an optimized BLAS, and not the reference one", {
   data <- gp_data(list(gi_real(0, 1)), x, x[, 1], 0, "squared_exponential", 0)
   gp <- gp_solve(data, log(c(0.3, 1, 0.1)), gradient = TRUE)
   inverse <- chol2inv(chol(kernel))
-  expect_equal(gp$precision, diag(inverse), tolerance = 1e-10)
+  expect_equal(gp_precision(gp), diag(inverse), tolerance = 1e-10)
+  nugget_slope <- 0.05 * (sum(gp$weights^2) - sum(diag(inverse)))
+  expect_equal(gp$gradient[3], nugget_slope, tolerance = 1e-9)
   expect_equal(gp$weights, c(inverse %*% x), tolerance = 1e-9)
 })
 

@@ -25,6 +25,22 @@ test_that("bounds hold, and equal bounds fix a coordinate", {
   )
 })
 
+test_that("in its inputs' own scales, a narrow bowl is soon climbed", {
+  scale <- 2^c(-7, -3, 0)
+  top <- c(0.51, 0.3, 2)
+  bowl <- function(x) {
+    z <- (c(x) - top) / scale
+    list(value = -sum(z^2), gradient = rbind(-2 * z / scale))
+  }
+  start <- rbind(rep(0.5, 3))
+  found <- maximize(
+    bowl, start, 0 * start, 2 * start,
+    evaluations = 12L, scale = scale
+  )
+  expect_within(found$x[1:2], top[1:2], 1e-5)
+  expect_identical(found$x[3], 1)
+})
+
 test_that("it matches L-BFGS-B on correlated bowls with active bounds", {
   withr::local_seed(1)
   for (case in 1:20) {

@@ -97,18 +97,3 @@ test_that("near repeats are weighed while no cost is known", {
   points <- as_points(options$domain, list(x = c(5 / 6 + 0.005, 0.95)))
   expect_equal(without_repeats(options, points)$ids$x, points$ids$x)
 })
-
-test_that("the light search of a large batch finds nearly the top index", {
-  grid <- as.matrix(expand.grid(0:80 / 80, 0:80 / 80))
-  shortfall <- vapply(1:4, function(seed) {
-    study <- gi_study(plane_space(), "maximize", lambda = 1e-4, seed = seed)
-    design <- gi_suggest(study, 10)
-    gi_observe(study, design, sin(design[[1]] * 5) * cos(design[[2]] * 4))
-    gi_suggest(study, 6)
-    survey <- survey_view(problem_view(state_of(study)))
-    expect_true(is_light_search(survey))
-    everywhere <- forecast_index(forecast_points(survey, grid), survey)
-    max(everywhere) - survey$top$found$score
-  }, 0)
-  expect_lt(max(shortfall), 0.02)
-})
