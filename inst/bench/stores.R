@@ -37,7 +37,9 @@ time_store <- function(label, store, races, rounds = 5, calls = 40) {
 
 # The share of the time that workers spend in the objective, which sleeps for
 # between 0.2 and 1.8 times `seconds`. `whole` is of the call to gi_run(), and
-# `steady` from when every worker has begun until the last trial begins.
+# `steady` from when every worker has begun until the last trial begins. The
+# rest of the call goes in `starting`, before a worker's first trial, `between`
+# its trials, and in `ending`, after its last.
 time_workers <- function(seconds, trials, store, workers = 8) {
   space <- gi_space(a = gi_real(0, 1), b = gi_real(0, 1), c = gi_real(0, 1))
   study <- gi_study(space, "maximize", budget = trials, seed = 1, store = store)
@@ -49,14 +51,22 @@ time_workers <- function(seconds, trials, store, workers = 8) {
       message = sprintf("%.4f %.4f", began, as.double(Sys.time()))
     )
   }, list2env(list(seconds = seconds), parent = globalenv()))
+  called <- as.double(Sys.time())
   time <- timed(gi_run(study, objective, workers = workers))
   spells <- utils::read.table(text = gi_trials(study)$.message)
   window <- sort(spells[[1]])[c(workers, trials)]
   within <- pmin(spells[[2]], window[2]) - pmax(spells[[1]], window[1])
+  began <- sort(spells[[1]]) - called
+  ended <- sort(spells[[2]]) - called
+  first <- seq_len(workers)
+  last <- trials + 1 - first
+  share <- function(spans) sum(spans) / (workers * time[["elapsed"]])
   data.frame(
     seconds, trials,
     steady = sum(pmax(within, 0)) / (workers * diff(window)),
-    whole = sum(spells[[2]] - spells[[1]]) / (workers * time[["elapsed"]]),
+    whole = share(ended - began), starting = share(began[first]),
+    between = share(began[-first] - ended[-last]),
+    ending = share(time[["elapsed"]] - ended[last]),
     elapsed = time[["elapsed"]], caller_cpu_ms = 1000 * time[["cpu"]] / trials
   )
 }
