@@ -86,6 +86,14 @@ in_steps <- list(
   batch = list(n = 200, steps = 25, run = function(x) gi_suggest(x, 96))
 )
 
+# The seconds of a step, and of that work, in the same study.
+time_in_steps <- function(name) {
+  work <- in_steps[[name]]
+  study <- hartmann_study(work$n, lambda = 1e-4)
+  step <- time_our_steps(study, hartmann$fn, work$steps)
+  c(step, cpu_seconds(suppressWarnings(work$run(study))))
+}
+
 # Each gives the seconds of a step at so many `times` the usual size.
 features <- list(
   plain = function(times) {
@@ -187,6 +195,16 @@ time_mlr3mbo <- function(data, steps = 3) {
 in_new_process <- function(code) {
   rscript <- file.path(R.home("bin"), "Rscript")
   scan(text = system2(rscript, c("-e", shQuote(code)), TRUE), quiet = TRUE)
+}
+
+# Evaluates a call to this file's functions in a new process, so that R's
+# garbage collector does not charge one package for the heap of another.
+time_apart <- function(call) {
+  in_new_process(deparse1(collapse = "\n", bquote({
+    source(file.path("inst", "bench", "common.R"))
+    source(file.path("inst", "bench", "speed-work.R"))
+    cat(.(call))
+  })))
 }
 
 peak_megabytes <- function() {

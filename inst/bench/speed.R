@@ -39,39 +39,43 @@ show_table(
   })
 )
 
-settings <- all_settings(n = c(50, 200, 500))
-measure("A step on Hartmann-6", "step", settings, function(at) {
-  data <- hartmann_sample(at$n, 1)
+# Rounds alternate between the packages, so that a slow spell falls on both.
+measure_steps <- function(title, name, sizes, rounds, run) {
+  runs <- measure(NULL, name, all_settings(round = 1:rounds, n = sizes), run)
+  show_table(title, summarize_by(runs, "n", function(runs) {
+    lapply(runs[-(1:2)], stats::median, na.rm = TRUE)
+  }))
+}
+
+measure_steps("A step in a space", "step", c(50, 200, 500), 15, function(at) {
+  data <- bquote(hartmann_sample(.(at$n), 1))
   list(
-    gittinsopt = time_our_search(data),
-    Optuna = time_python("optuna", data, at$n), mlr3mbo = time_mlr3mbo(data)
+    gittinsopt = time_apart(bquote(time_our_search(.(data)))),
+    Optuna = time_python("optuna", eval(data), at$n),
+    # It takes up to a minute a round.
+    mlr3mbo = if (at$round == 1) time_apart(call("time_mlr3mbo", data)) else NA
   )
 })
 
-settings <- all_settings(n = c(50, 200))
-measure("A step on 2,000 candidates", "table", settings, function(at) {
-  data <- hartmann_sample(2000 + at$n, 1, inputs = 7)
+measure_steps("A step on a table", "table", c(50, 200), 3, function(at) {
+  data <- bquote(hartmann_sample(2000 + .(at$n), 1, inputs = 7))
   list(
-    gittinsopt = time_our_table(data, at$n),
-    BoTorch = time_python("botorch", data, at$n)
+    gittinsopt = time_apart(bquote(time_our_table(.(data), .(at$n)))),
+    BoTorch = time_python("botorch", eval(data), at$n)
   )
 })
 
 settings <- all_settings(work = names(in_steps))
 measure("Work, counted in steps", "steps", settings, function(at) {
-  work <- in_steps[[at$work]]
-  study <- hartmann_study(work$n, lambda = 1e-4)
-  step <- time_our_steps(study, hartmann$fn, work$steps)
-  seconds <- cpu_seconds(suppressWarnings(work$run(study)))
-  list(step = step, seconds = seconds, steps = seconds / step)
+  found <- time_apart(call("time_in_steps", at$work))
+  list(step = found[1], seconds = found[2], steps = found[2] / found[1])
 })
 
 settings <- all_settings(times = c(1, 10), feature = names(features))
 measure("A step with each feature", "features", settings, function(at) {
-  found <- in_new_process(sprintf('
-    source(file.path("inst", "bench", "common.R"))
-    source(file.path("inst", "bench", "speed-work.R"))
-    cat(features[["%s"]](%d), peak_megabytes())', at$feature, at$times))
+  found <- time_apart(bquote(
+    c(features[[.(at$feature)]](.(at$times)), peak_megabytes())
+  ))
   list(seconds = found[1], megabytes = found[2])
 })
 
